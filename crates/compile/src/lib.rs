@@ -1,0 +1,1 @@
+//! Front end: names, types, units and scheduling.

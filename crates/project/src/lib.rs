@@ -1,0 +1,1 @@
+//! The library API over a project's files.

@@ -1,0 +1,1 @@
+//! Runs cases on threads and in worker processes.

@@ -1,0 +1,1 @@
+//! Lossless parser and formatter of the ironbird language.
