@@ -1,0 +1,77 @@
+//! Scenarios and campaigns.
+
+use super::{Doc, Expr, Name, Range, Target, Text};
+use ironbird_diagnostic::Span;
+
+/// `scenario "name" on System { steps }`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    pub doc: Doc,
+    pub name: Text,
+    pub on: Option<Name>,
+    pub steps: Vec<Step>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub kind: StepKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum StepKind {
+    Set {
+        target: Target,
+        value: Expr,
+    },
+    Tune {
+        target: Target,
+        value: Expr,
+    },
+    Inject {
+        target: Target,
+        value: Expr,
+    },
+    Clear(Target),
+    Run(Expr),
+    /// `check condition for duration`
+    Check {
+        condition: Expr,
+        duration: Option<Expr>,
+    },
+    /// `wait until condition within earliest..latest`
+    Wait {
+        condition: Expr,
+        earliest: Option<Expr>,
+        latest: Expr,
+    },
+    Note(Text),
+    Sweep {
+        target: Target,
+        values: SweepValues,
+    },
+    Repeat(Expr),
+    Verifies(Vec<Text>),
+    Waives {
+        requirements: Vec<Text>,
+        reason: Text,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum SweepValues {
+    /// Never empty.
+    List(Vec<Expr>),
+    /// `0..1 step 0.25`. Whether the step may be left out depends on the type.
+    Range { range: Box<Range>, step: Option<Expr> },
+}
+
+/// `campaign "name" { "scenario", "scenario" }`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Campaign {
+    pub doc: Doc,
+    pub name: Text,
+    pub members: Vec<Text>,
+    pub span: Span,
+}
