@@ -41,7 +41,9 @@ pub enum PortRole {
     Input,
     Output,
     /// Only a tunable parameter may change after the first tick.
-    Param { tunable: bool },
+    Param {
+        tunable: bool,
+    },
     /// Readable, and fetched only if something reads it.
     Local,
 }

@@ -1,0 +1,131 @@
+//! The upper level of the IR: one system with its parts expanded, its names resolved and its work in order.
+
+mod expr;
+mod machine;
+mod signal;
+
+pub use expr::{Assignment, Expr, ExprId, ExprKind, Index};
+pub use machine::{Machine, MachineId, State, StateId, Transition};
+pub use signal::{Role, Signal, SignalId, Type};
+
+use crate::foreign::{Flow, Implementation};
+use crate::{Arena, Enumeration, Id};
+use ironbird_diagnostic::Span;
+use serde::{Deserialize, Serialize};
+
+pub type InstanceId = Id<Instance>;
+pub type ForeignId = Id<ForeignPart>;
+pub type RigId = Id<Rig>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Model {
+    pub name: String,
+    /// In nanoseconds.
+    pub tick: i64,
+    pub enums: Arena<Enumeration>,
+    /// The system itself comes first.
+    pub instances: Arena<Instance>,
+    pub signals: Arena<Signal>,
+    pub exprs: Arena<Expr>,
+    pub machines: Arena<Machine>,
+    pub states: Arena<State>,
+    pub foreign: Arena<ForeignPart>,
+    /// One tick of the system, in dependency order.
+    pub tasks: Vec<Task>,
+    /// Runs after the system in every tick of every case, and writes nothing that the system reads.
+    pub observers: Vec<Task>,
+    pub rigs: Arena<Rig>,
+    /// Conditions on parameters, checked at the start and after each `tune`.
+    pub constraints: Vec<Constraint>,
+    /// Limits on the inputs that generation and search may choose.
+    pub assumptions: Vec<ExprId>,
+}
+
+/// The system, or a part of it at any depth.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Instance {
+    /// Dotted, and empty for the system.
+    pub path: String,
+    pub component: String,
+    pub parent: Option<InstanceId>,
+    /// The instance steps at the whole multiples of this time, in nanoseconds.
+    pub period: i64,
+    pub span: Span,
+}
+
+/// A writer of signals.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Task {
+    /// Whose period it runs at. A wire belongs to the instance in whose text it stands.
+    pub instance: InstanceId,
+    pub work: Work,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Work {
+    Equation(Assignment),
+    /// An outermost machine, with all that is nested in it.
+    Machine(MachineId),
+    Foreign(ForeignId),
+}
+
+/// Work that one scenario adds to each tick, such as following the `rising(e)` in its checks.
+///
+/// Here and in [`Model::observers`], `prev` may be read only of signals that the same list of tasks writes.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Rig {
+    /// Before the system. They may write its free inputs.
+    pub stimuli: Vec<Task>,
+    /// After the system and its observers.
+    pub observers: Vec<Task>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Constraint {
+    pub condition: ExprId,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ForeignPart {
+    pub instance: InstanceId,
+    pub implementation: Implementation,
+    pub ports: Vec<ForeignPort>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ForeignPort {
+    /// As the foreign part calls it.
+    pub name: String,
+    pub flow: Flow,
+    /// The signal, or the first of an array's `len` elements.
+    pub signal: SignalId,
+    pub len: u32,
+}
+
+impl ForeignPort {
+    pub fn signals(&self) -> impl Iterator<Item = SignalId> + use<> {
+        let first = self.signal;
+        (0..self.len).map(move |element| first.offset(element))
+    }
+}
+
+impl Model {
+    /// Visits every signal that a task can write, some more than once.
+    pub fn visit_writes(&self, work: &Work, visit: &mut dyn FnMut(SignalId)) {
+        match work {
+            Work::Equation(assignment) => assignment.targets().for_each(visit),
+            Work::Machine(machine) => self.visit_machine_writes(*machine, visit),
+            Work::Foreign(part) => {
+                let outputs = self.foreign[*part].ports.iter().filter(|port| port.flow == Flow::Output);
+                outputs.flat_map(ForeignPort::signals).for_each(visit);
+            }
+        }
+    }
+
+    /// Every list of tasks: the system's, its observers' and the rigs'.
+    pub fn all_tasks(&self) -> impl Iterator<Item = &Task> {
+        let rigs = self.rigs.values().flat_map(|rig| rig.stimuli.iter().chain(&rig.observers));
+        self.tasks.iter().chain(&self.observers).chain(rigs)
+    }
+}

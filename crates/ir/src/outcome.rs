@@ -1,0 +1,80 @@
+//! What running one case gave. Names and source lines come from the plan.
+
+use crate::Word;
+use ironbird_diagnostic::Span;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Verdict {
+    Passed,
+    Failed,
+    Inconclusive,
+    Error,
+    Cancelled,
+    #[default]
+    NotRun,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// How many ticks were completed.
+    pub ticks: u64,
+    /// One for each instruction that ended, in order.
+    pub steps: Vec<StepOutcome>,
+    /// Present exactly when the verdict is an error.
+    pub fault: Option<Fault>,
+    /// What foreign parts logged, each line led by the part's name.
+    pub log: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepOutcome {
+    /// An index into the scenario's instructions.
+    pub instruction: u32,
+    pub status: StepStatus,
+    /// The tick at which it first failed, or else ended.
+    pub tick: u64,
+    /// The values at that tick of the instruction's observed signals.
+    pub observed: Vec<Word>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StepStatus {
+    /// It judged nothing.
+    Done,
+    Passed,
+    /// A check did not hold.
+    Failed,
+    TimedOut,
+    TooEarly,
+}
+
+impl StepStatus {
+    pub fn is_failure(self) -> bool {
+        matches!(self, StepStatus::Failed | StepStatus::TimedOut | StepStatus::TooEarly)
+    }
+}
+
+/// Why a case could not go on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fault {
+    pub cause: Cause,
+    pub message: String,
+    pub span: Span,
+    /// 0 before the first tick. Unknown after a crash or a hang.
+    pub tick: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    /// Overflow, division by zero, a real that is not finite, or an index out of bounds.
+    Arithmetic,
+    Range,
+    /// A parameter or a step's length that the model or the tick does not allow.
+    Constraint,
+    /// A foreign part reported a failure.
+    Foreign,
+    Crash,
+    Timeout,
+}

@@ -1,0 +1,168 @@
+//! Scenarios as programs, and the cases that their sweeps and repeats make.
+
+use crate::model::{ExprId, Model, RigId, SignalId};
+use crate::{Value, Word};
+use ironbird_diagnostic::Span;
+use serde::{Deserialize, Serialize};
+use std::fmt::Write;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Scenario {
+    pub name: String,
+    pub doc: String,
+    /// An index into the plan's models.
+    pub model: usize,
+    pub rig: Option<RigId>,
+    /// The last varies fastest, and repeats faster still.
+    pub sweeps: Vec<Sweep>,
+    pub repeats: u64,
+    pub verifies: Vec<String>,
+    pub waives: Vec<Waiver>,
+    pub instructions: Vec<Instruction>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Waiver {
+    pub requirement: String,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sweep {
+    /// A free input, a parameter or a local.
+    pub target: SignalId,
+    pub values: SweepValues,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum SweepValues {
+    List(Vec<Value>),
+    /// `first + i * step` for ints and durations.
+    Ints {
+        first: i64,
+        step: i64,
+        count: u64,
+    },
+    /// `(first + i * step) / scale`, so that steps of 0.1 reach 0.3 and not 0.30000000000000004.
+    Reals {
+        first: f64,
+        step: f64,
+        scale: f64,
+        count: u64,
+    },
+}
+
+/// One step of a scenario. A step on a whole array becomes one instruction per element.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Instruction {
+    pub action: Action,
+    /// The signals whose values the evidence keeps, as they are when the instruction ends.
+    pub observed: Vec<SignalId>,
+    pub span: Span,
+}
+
+/// Expressions here never read `prev`; followers in the scenario's rig do that for them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Action {
+    /// Gives a free input a value, which must lie in its range.
+    Set {
+        signal: SignalId,
+        value: ExprId,
+    },
+    Tune {
+        signal: SignalId,
+        value: ExprId,
+    },
+    Inject {
+        signal: SignalId,
+        value: ExprId,
+    },
+    Clear {
+        signal: SignalId,
+    },
+    Run {
+        length: ExprId,
+    },
+    Check {
+        condition: ExprId,
+    },
+    /// `check condition for length`.
+    Hold {
+        condition: ExprId,
+        length: ExprId,
+    },
+    Wait {
+        condition: ExprId,
+        earliest: Option<ExprId>,
+        latest: ExprId,
+    },
+    Note(String),
+}
+
+impl SweepValues {
+    pub fn count(&self) -> u64 {
+        match *self {
+            SweepValues::List(ref values) => values.len() as u64,
+            SweepValues::Ints { count, .. } | SweepValues::Reals { count, .. } => count,
+        }
+    }
+
+    pub fn get(&self, index: u64) -> Value {
+        match *self {
+            SweepValues::List(ref values) => values[index as usize],
+            SweepValues::Ints { first, step, .. } => Value::Int(first.wrapping_add(step.wrapping_mul(index as i64))),
+            SweepValues::Reals { first, step, scale, .. } => Value::Real((first + step * index as f64) / scale),
+        }
+    }
+}
+
+impl Scenario {
+    /// Saturates, so that a limit can be checked.
+    pub fn case_count(&self) -> u64 {
+        self.sweeps.iter().fold(self.repeats, |count, sweep| count.saturating_mul(sweep.values.count()))
+    }
+
+    /// What each sweep gives its target in one of this scenario's cases.
+    pub fn swept(&self, case: u64) -> impl Iterator<Item = (SignalId, Word)> {
+        let mut stride = self.case_count();
+        self.sweeps.iter().map(move |sweep| {
+            let count = sweep.values.count();
+            stride /= count;
+            (sweep.target, sweep.values.get(case / stride % count).word())
+        })
+    }
+
+    /// The scenario's name, and what sets this case apart: `Limit [gain.k = 3, repeat 2]`.
+    pub fn case_name(&self, model: &Model, case: u64) -> String {
+        let mut name = self.name.clone();
+        let mut separator = " [";
+        for (target, word) in self.swept(case) {
+            let signal = &model.signals[target];
+            let _ = write!(name, "{separator}{} = {}", signal.name, model.show(signal.ty, word));
+            separator = ", ";
+        }
+        if self.repeats > 1 {
+            let _ = write!(name, "{separator}repeat {}", case % self.repeats + 1);
+        }
+        if name.len() > self.name.len() {
+            name.push(']');
+        }
+        name
+    }
+
+    /// Depends on nothing but the run's seed and which case this is. Below 2^53, so that JSON keeps it whole.
+    pub fn case_seed(&self, run_seed: u64, case: u64) -> u64 {
+        let named =
+            self.name.bytes().fold(mix(run_seed), |seed, byte| seed.rotate_left(7).wrapping_mul(31) ^ u64::from(byte));
+        mix(mix(named) ^ case) >> 11
+    }
+}
+
+/// The SplitMix64 finaliser.
+fn mix(seed: u64) -> u64 {
+    let seed = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let seed = (seed ^ (seed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let seed = (seed ^ (seed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    seed ^ (seed >> 31)
+}
