@@ -1,14 +1,18 @@
 //! The model, the step and the reference interpreter.
 //!
-//! A [`model::Model`] keeps the structure that the user wrote. A [`plan::Plan`] adds the scenarios to run on it.
+//! A [`model::Model`] keeps the structure that the user wrote, and a [`plan::Plan`] adds the scenarios to run on it.
+//! [`lower::lower`] flattens a model to a [`step::Step`], which is all that a back end needs.
 
 pub mod foreign;
 mod id;
+pub mod interpret;
+pub mod lower;
 pub mod model;
 pub mod op;
 pub mod outcome;
 pub mod plan;
 pub mod scenario;
+pub mod step;
 mod value;
 
 pub use id::{Arena, Id};

@@ -100,6 +100,23 @@ pub enum Action {
     Note(String),
 }
 
+impl Action {
+    /// Every expression that it evaluates.
+    pub fn operands(&self) -> impl Iterator<Item = ExprId> + use<> {
+        match *self {
+            Action::Set { value, .. } | Action::Tune { value, .. } | Action::Inject { value, .. } => {
+                [Some(value), None, None]
+            }
+            Action::Run { length: operand } | Action::Check { condition: operand } => [Some(operand), None, None],
+            Action::Hold { condition, length } => [Some(condition), Some(length), None],
+            Action::Wait { condition, earliest, latest } => [Some(condition), earliest, Some(latest)],
+            Action::Clear { .. } | Action::Note(_) => [None; 3],
+        }
+        .into_iter()
+        .flatten()
+    }
+}
+
 impl SweepValues {
     pub fn count(&self) -> u64 {
         match *self {

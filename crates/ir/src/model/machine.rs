@@ -75,7 +75,15 @@ impl Model {
         });
     }
 
-    pub(super) fn visit_machine_writes(&self, id: MachineId, visit: &mut dyn FnMut(SignalId)) {
+    pub(super) fn visit_machine_exprs(&self, id: MachineId, visit: &mut dyn FnMut(ExprId)) {
+        self.visit_assignments(id, &mut |assignment| assignment.operands().for_each(&mut *visit));
+        self.visit_machines(id, &mut |_, machine| {
+            let transitions = machine.states.iter().flat_map(|&state| &self.states[state].transitions);
+            transitions.flat_map(|transition| [transition.after, transition.guard]).flatten().for_each(&mut *visit);
+        });
+    }
+
+    pub fn visit_machine_writes(&self, id: MachineId, visit: &mut dyn FnMut(SignalId)) {
         self.visit_machines(id, &mut |_, machine| visit(machine.active));
         self.visit_assignments(id, &mut |assignment| assignment.targets().for_each(&mut *visit));
     }

@@ -123,9 +123,21 @@ impl Model {
         }
     }
 
-    /// Every list of tasks: the system's, its observers' and the rigs'.
+    /// Visits every signal that a task can read, with whether it does so through `prev`.
+    pub fn visit_task_reads(&self, work: &Work, visit: &mut dyn FnMut(SignalId, bool)) {
+        match *work {
+            Work::Equation(assignment) => assignment.operands().for_each(|expr| self.visit_reads(expr, visit)),
+            Work::Machine(machine) => self.visit_machine_exprs(machine, &mut |expr| self.visit_reads(expr, visit)),
+            Work::Foreign(part) => {
+                let inputs = self.foreign[part].ports.iter().filter(|port| port.flow != Flow::Output);
+                inputs.flat_map(ForeignPort::signals).for_each(|signal| visit(signal, false));
+            }
+        }
+    }
+
+    /// Every task, in an order in which they could run: stimuli, the system, its observers and the rigs' observers.
     pub fn all_tasks(&self) -> impl Iterator<Item = &Task> {
-        let rigs = self.rigs.values().flat_map(|rig| rig.stimuli.iter().chain(&rig.observers));
-        self.tasks.iter().chain(&self.observers).chain(rigs)
+        let stimuli = self.rigs.values().flat_map(|rig| &rig.stimuli);
+        stimuli.chain(&self.tasks).chain(&self.observers).chain(self.rigs.values().flat_map(|rig| &rig.observers))
     }
 }

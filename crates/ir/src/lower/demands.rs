@@ -1,0 +1,39 @@
+//! What the users of a step need from it beyond the system's own behaviour.
+
+use crate::model::{ExprId, Model, SignalId};
+use crate::scenario::{Action, Scenario};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, Default)]
+pub struct Demands {
+    /// Parameters and locals that are swept or tuned.
+    pub tuned: BTreeSet<SignalId>,
+    pub injected: BTreeSet<SignalId>,
+    /// Expressions to evaluate between ticks.
+    pub probes: Vec<ExprId>,
+    /// Conditions, each with the value that ends a stretch of ticks.
+    pub stops: Vec<(ExprId, bool)>,
+}
+
+impl Demands {
+    pub fn of<'a>(model: &Model, scenarios: impl IntoIterator<Item = &'a Scenario>) -> Self {
+        let mut demands = Demands::default();
+        for scenario in scenarios {
+            let swept = scenario.sweeps.iter().map(|sweep| sweep.target);
+            demands.tuned.extend(swept.filter(|&target| model.signals[target].is_static()));
+            scenario.instructions.iter().for_each(|instruction| demands.add(&instruction.action));
+        }
+        demands
+    }
+
+    fn add(&mut self, action: &Action) {
+        self.probes.extend(action.operands());
+        match *action {
+            Action::Tune { signal, .. } => self.tuned.extend([signal]),
+            Action::Inject { signal, .. } | Action::Clear { signal } => self.injected.extend([signal]),
+            Action::Hold { condition, .. } => self.stops.push((condition, false)),
+            Action::Wait { condition, .. } => self.stops.push((condition, true)),
+            Action::Set { .. } | Action::Run { .. } | Action::Check { .. } | Action::Note(_) => {}
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! One tick: time, stimuli, the system, observers and stop conditions.
+
+use super::expr::Phase;
+use super::{Demands, Lowering};
+use crate::model::{ForeignId, InstanceId, Task, Work};
+use crate::op::{Binary, Unary};
+use crate::step::{Block, SiteId, Statement, Subject, TermId};
+use crate::{Kind, Word};
+use rustc_hash::FxHashMap;
+
+/// How many statements share one test of their period.
+const RUN_LENGTH: usize = 64;
+
+impl Lowering<'_> {
+    pub(super) fn tick(&mut self, demands: &Demands) {
+        let model = self.model;
+        let layout = self.step.layout.clone();
+        let (time, tick) = (self.load(layout.time, Kind::Int), self.int(model.tick));
+        // The runner refuses to run past the end of time.
+        let mut before = vec![Statement::Store(layout.time, self.total(Binary::Add, time, tick))];
+
+        self.phase = Phase::Always;
+        let mut system = self.tasks(&model.tasks);
+        self.keep_history(&model.tasks, true, &mut system);
+        let mut after = self.tasks(&model.observers);
+        self.keep_history(&model.observers, true, &mut after);
+
+        self.phase = Phase::Sometimes;
+        let (mut stimuli, mut observers) = (Vec::new(), Vec::new());
+        for rig in model.rigs.values() {
+            stimuli.push(self.tasks(&rig.stimuli));
+            let mut block = self.tasks(&rig.observers);
+            self.keep_history(&rig.stimuli, false, &mut block);
+            self.keep_history(&rig.observers, false, &mut block);
+            observers.push(block);
+        }
+        self.switch(layout.rig, 1, stimuli, &mut before);
+        self.switch(layout.rig, 1, observers, &mut after);
+        self.stops(demands, &mut after);
+        (self.step.before, self.step.system, self.step.after) = (before, system, after);
+    }
+
+    fn tasks(&mut self, tasks: &[Task]) -> Block {
+        let mut out = Vec::new();
+        for task in tasks {
+            self.instance = task.instance;
+            match self.due(task.instance) {
+                None => self.work(&task.work, &mut out),
+                Some(due) => {
+                    let mut block = match out.pop() {
+                        Some(Statement::If(test, run, _)) if test == due && run.len() < RUN_LENGTH => run,
+                        other => {
+                            out.extend(other);
+                            Vec::new()
+                        }
+                    };
+                    self.work(&task.work, &mut block);
+                    out.push(Statement::If(due, block, Vec::new()));
+                }
+            }
+            self.publish_writes(&task.work, &mut out);
+        }
+        out
+    }
+
+    /// Whether an instance steps in this tick, unless it steps in all.
+    fn due(&mut self, instance: InstanceId) -> Option<TermId> {
+        let period = self.model.instances[instance].period;
+        (period != self.model.tick).then(|| {
+            let (time, period, zero) = (self.load(self.step.layout.time, Kind::Int), self.int(period), self.int(0));
+            let phase = self.total(Binary::Rem, time, period);
+            self.total(Binary::Eq, phase, zero)
+        })
+    }
+
+    fn work(&mut self, work: &Work, out: &mut Block) {
+        match *work {
+            Work::Equation(ref assignment) => self.assign(assignment, out),
+            Work::Machine(machine) => self.guarded(|this| {
+                this.transitions(machine, out);
+                this.equations(machine, out);
+            }),
+            Work::Foreign(part) => out.push(Statement::Call(part.index(), self.part_site(part))),
+        }
+    }
+
+    pub(super) fn part_site(&mut self, part: ForeignId) -> SiteId {
+        self.instance = self.model.foreign[part].instance;
+        self.site(self.model.instances[self.instance].span, Subject::Part(part.index()))
+    }
+
+    fn stops(&mut self, demands: &Demands, out: &mut Block) {
+        self.instance = InstanceId::new(0);
+        let mut numbers: FxHashMap<TermId, Word> = FxHashMap::default();
+        let mut cases = Vec::new();
+        for &(expr, value) in &demands.stops {
+            let mut reached = self.value(expr);
+            if !value {
+                reached = self.step.terms.unary(Unary::Not, reached, None);
+            }
+            let stop = Statement::Store(self.step.layout.stop, self.bool(true));
+            let number = numbers.entry(reached).or_insert_with(|| {
+                cases.push(vec![Statement::If(reached, vec![stop], Vec::new())]);
+                cases.len() as Word
+            });
+            self.step.stops.insert((expr, value), *number);
+        }
+        self.switch(self.step.layout.condition, 1, cases, out);
+    }
+}
