@@ -1,8 +1,26 @@
 //! Text to a lossless tree and an abstract syntax, with error recovery; and the formatter.
+//!
+//! A notation is one file in `ast`, one in `grammar`, and a line in the table of the block that may hold it.
+//! The tree and the formatter know only statements, blocks and brackets, so they need nothing new.
 
 pub mod ast;
+pub mod codes;
+mod format;
+mod grammar;
+mod lexer;
+mod parser;
+mod tree;
 
-use ironbird_diagnostic::{Diagnostic, FileId};
+pub use tree::{Language, SyntaxKind, SyntaxNode, SyntaxToken};
+
+use ironbird_diagnostic::{Diagnostic, FileId, Span};
+
+/// The longest text that is read, in bytes.
+pub const MAX_FILE_SIZE: usize = 64 << 20;
+/// How deep blocks, brackets and prefix operators may nest.
+pub const MAX_NESTING: usize = 200;
+/// How many operators one expression may chain. With [`MAX_NESTING`], this bounds the depth of the abstract syntax.
+pub const MAX_OPERATORS: usize = 10_000;
 
 /// One parsed file.
 #[derive(Clone, Debug)]
@@ -13,16 +31,26 @@ pub struct Parse {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Parse {
+    pub fn syntax(&self) -> SyntaxNode {
+        SyntaxNode::new_root(self.tree.clone())
+    }
+}
+
 /// Parses any text. What is wrong with it is in `diagnostics`.
-pub fn parse(_file: FileId, _text: &str) -> Parse {
-    unimplemented!("the grammar")
+pub fn parse(file: FileId, text: &str) -> Parse {
+    if text.len() > MAX_FILE_SIZE {
+        let error = Diagnostic::error(codes::LIMIT, format!("this file is larger than {} MiB", MAX_FILE_SIZE >> 20));
+        return Parse { diagnostics: vec![error.at(Span { file, start: 0, end: 0 })], ..parse(file, "") };
+    }
+    let mut parser = parser::Parser::new(file, text);
+    let ast = grammar::file(&mut parser);
+    let (tree, diagnostics) = parser.finish();
+    Parse { tree, ast, diagnostics }
 }
 
 /// The text in the standard layout, or its syntax errors.
-pub fn format(_file: FileId, _text: &str) -> Result<String, Vec<Diagnostic>> {
-    unimplemented!("the formatter")
-}
-
-pub mod codes {
-    ironbird_diagnostic::codes! {}
+pub fn format(file: FileId, text: &str) -> Result<String, Vec<Diagnostic>> {
+    let parsed = parse(file, text);
+    if parsed.diagnostics.is_empty() { Ok(format::layout(&parsed.syntax(), text)) } else { Err(parsed.diagnostics) }
 }

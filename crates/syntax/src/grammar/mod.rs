@@ -1,0 +1,26 @@
+//! The grammar, one file per notation. Each rule reads its tokens and returns its abstract syntax.
+
+mod component;
+mod expression;
+mod literal;
+mod machine;
+mod name;
+mod profile;
+mod scenario;
+
+use crate::ast::{File, Item};
+use crate::parser::{Parser, Rule};
+
+const ITEMS: &[Rule<Item>] = &[
+    ("const", |p, head| component::constant(p, head).map(Item::Const)),
+    ("enum", |p, head| component::enumeration(p, head).map(Item::Enum)),
+    ("component", |p, head| component::component(p, head, false).map(Item::Component)),
+    ("system", |p, head| component::component(p, head, true).map(Item::Component)),
+    ("profile", |p, head| profile::profile(p, head).map(Item::Profile)),
+    ("scenario", |p, head| scenario::scenario(p, head).map(Item::Scenario)),
+    ("campaign", |p, head| scenario::campaign(p, head).map(Item::Campaign)),
+];
+
+pub fn file(p: &mut Parser) -> File {
+    File { items: p.top_level(|p| p.statement("an item", ITEMS)) }
+}

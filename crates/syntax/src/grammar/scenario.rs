@@ -1,0 +1,70 @@
+//! Scenarios and campaigns.
+
+use super::component::{equation, target};
+use super::expression::expression;
+use super::literal::text;
+use super::name::name;
+use crate::ast::{Campaign, Equation, Range, Scenario, Step, StepKind, SweepValues};
+use crate::parser::{Head, Parser, Rule};
+
+const STEPS: &[Rule<StepKind>] = &[
+    ("set", |p, _| equation(p).map(|Equation { target, value, .. }| StepKind::Set { target, value })),
+    ("run", |p, _| expression(p).map(StepKind::Run)),
+    ("check", |p, _| Some(StepKind::Check { condition: expression(p)?, duration: p.clause("for", expression)? })),
+    ("wait", |p, _| wait(p)),
+    ("tune", |p, _| equation(p).map(|Equation { target, value, .. }| StepKind::Tune { target, value })),
+    ("inject", |p, _| equation(p).map(|Equation { target, value, .. }| StepKind::Inject { target, value })),
+    ("clear", |p, _| target(p).map(StepKind::Clear)),
+    ("note", |p, _| text(p).map(StepKind::Note)),
+    ("sweep", |p, _| sweep(p)),
+    ("repeat", |p, _| expression(p).map(StepKind::Repeat)),
+    ("verifies", |p, _| p.list(text).map(StepKind::Verifies)),
+    ("waives", |p, _| waives(p)),
+];
+
+pub fn scenario(p: &mut Parser, head: Head) -> Option<Scenario> {
+    let (name, on) = (text(p)?, p.clause("on", name)?);
+    Some(Scenario { doc: head.doc, name, on, steps: p.block(step)?, span: p.span_from(head.mark) })
+}
+
+pub fn campaign(p: &mut Parser, head: Head) -> Option<Campaign> {
+    Some(Campaign { doc: head.doc, name: text(p)?, members: p.list_block(text)?, span: p.span_from(head.mark) })
+}
+
+fn step(p: &mut Parser) -> Option<Step> {
+    let mark = p.mark();
+    Some(Step { kind: p.statement("a step", STEPS)?, span: p.span_from(mark) })
+}
+
+fn wait(p: &mut Parser) -> Option<StepKind> {
+    p.expect("until")?;
+    let condition = expression(p)?;
+    if !p.eat("within") {
+        return p.expected("`within` and a time limit");
+    }
+    let first = expression(p)?;
+    Some(match p.clause("..", expression)? {
+        Some(latest) => StepKind::Wait { condition, earliest: Some(first), latest },
+        None => StepKind::Wait { condition, earliest: None, latest: first },
+    })
+}
+
+fn sweep(p: &mut Parser) -> Option<StepKind> {
+    let target = target(p)?;
+    p.expect("=")?;
+    let mark = p.mark();
+    let mut list = p.list(expression)?;
+    let values = if list.len() == 1 && p.eat("..") {
+        let range = Box::new(Range { low: list.remove(0), high: expression(p)?, span: p.span_from(mark) });
+        SweepValues::Range { range, step: p.clause("step", expression)? }
+    } else {
+        SweepValues::List(list)
+    };
+    Some(StepKind::Sweep { target, values })
+}
+
+fn waives(p: &mut Parser) -> Option<StepKind> {
+    let requirements = p.list(text)?;
+    p.expect("because")?;
+    Some(StepKind::Waives { requirements, reason: text(p)? })
+}
