@@ -1,1 +1,5 @@
 //! Native code from the step.
+
+mod jit;
+
+pub use jit::Jit;

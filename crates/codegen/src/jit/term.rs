@@ -1,0 +1,213 @@
+//! Terms as Cranelift values. Each operator must do exactly what `ironbird_ir::op` does.
+
+use super::function::{Translator, machine_type};
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::{Block, InstBuilder, Value, types};
+use ironbird_ir::Kind;
+use ironbird_ir::op::{Binary, INT_LIMIT, Unary, Undefined};
+use ironbird_ir::step::{Node, Problem, SiteId, TermId, Trap};
+
+/// Arms no dearer than this are both computed, and one is selected without a branch.
+const SELECT_COST: u32 = 1;
+
+impl Translator<'_> {
+    pub fn term(&mut self, id: TermId) -> Value {
+        let terms = &self.step.terms;
+        let kind = terms[id].kind;
+        match terms[id].node {
+            Node::Const(word) if kind == Kind::Real => self.builder.ins().f64const(f64::from_bits(word)),
+            Node::Const(word) => self.builder.ins().iconst(machine_type(kind), word as i64),
+            Node::Load(slot) => self.load(slot, kind),
+            Node::LoadAt { first, index, .. } => {
+                let index = self.term(index);
+                let base = self.indexed(index);
+                self.load_from(base, first, kind)
+            }
+            Node::Unary(op, a, site) => {
+                let value = self.term(a);
+                self.unary(op, terms[a].kind, value, site)
+            }
+            Node::Binary(op, a, b, site) => {
+                let (left, right) = (self.term(a), self.term(b));
+                match terms[a].kind {
+                    Kind::Real => self.on_reals(op, left, right, site),
+                    Kind::Bool | Kind::Int => self.on_ints(op, left, right, site),
+                }
+            }
+            Node::If(condition, then, otherwise) => self.choose(condition, [then, otherwise], kind),
+            Node::Finite(a, site) => {
+                let value = self.term(a);
+                // Zero for any finite value, and NaN otherwise.
+                let difference = self.builder.ins().fsub(value, value);
+                let is_nan = self.builder.ins().fcmp(FloatCC::Unordered, difference, difference);
+                self.undefined_if(is_nan, site, Undefined::NotFinite);
+                value
+            }
+            Node::Bounded(a, len, site) => {
+                let index = self.term(a);
+                let outside = self.builder.ins().icmp_imm_u(IntCC::UnsignedGreaterThanOrEqual, index, i64::from(len));
+                self.trap_if(outside, Trap { site, problem: Problem::IndexOutOfBounds });
+                index
+            }
+        }
+    }
+
+    /// Ends the present block by going to `yes` or `no`.
+    pub fn branch(&mut self, condition: TermId, yes: Block, no: Block) {
+        let terms = &self.step.terms;
+        match terms[condition].node {
+            Node::Unary(Unary::Not, a, _) => self.branch(a, no, yes),
+            Node::Binary(op @ (Binary::And | Binary::Or), a, b, _) => {
+                let undecided = self.builder.create_block();
+                if op == Binary::And {
+                    self.branch(a, undecided, no)
+                } else {
+                    self.branch(a, yes, undecided)
+                }
+                self.builder.switch_to_block(undecided);
+                self.branch(b, yes, no);
+            }
+            Node::If(test, then, otherwise) => {
+                let arms = [then, otherwise].map(|arm| match terms.as_const(arm) {
+                    Some(word) => (if word != 0 { yes } else { no }, None),
+                    None => (self.builder.create_block(), Some(arm)),
+                });
+                self.branch(test, arms[0].0, arms[1].0);
+                for (block, arm) in arms.into_iter().filter_map(|(block, arm)| Some((block, arm?))) {
+                    self.builder.switch_to_block(block);
+                    self.branch(arm, yes, no);
+                }
+            }
+            _ => {
+                let value = self.term(condition);
+                self.builder.ins().brif(value, yes, &[], no, &[]);
+            }
+        }
+    }
+
+    fn choose(&mut self, condition: TermId, arms: [TermId; 2], kind: Kind) -> Value {
+        let cheap = |&arm: &TermId| !self.step.terms[arm].can_trap && self.step.terms[arm].cost <= SELECT_COST;
+        if kind != Kind::Real && arms.iter().all(cheap) {
+            let [test, then, otherwise] = [condition, arms[0], arms[1]].map(|term| self.term(term));
+            return self.builder.ins().select(test, then, otherwise);
+        }
+        let [then, otherwise, next] = [(); 3].map(|()| self.builder.create_block());
+        self.branch(condition, then, otherwise);
+        for (block, arm) in [then, otherwise].into_iter().zip(arms) {
+            self.builder.switch_to_block(block);
+            let value = self.term(arm);
+            self.builder.ins().jump(next, &[value.into()]);
+        }
+        let chosen = self.builder.append_block_param(next, machine_type(kind));
+        self.builder.switch_to_block(next);
+        chosen
+    }
+
+    fn undefined_if(&mut self, condition: Value, site: SiteId, undefined: Undefined) {
+        self.trap_if(condition, Trap { site, problem: Problem::Undefined(undefined) });
+    }
+
+    fn equals(&mut self, value: Value, constant: i64) -> Value {
+        self.builder.ins().icmp_imm_s(IntCC::Equal, value, constant)
+    }
+
+    fn unary(&mut self, op: Unary, kind: Kind, a: Value, site: Option<SiteId>) -> Value {
+        if let Some(site) = site {
+            let overflows = if op == Unary::ToInt {
+                let [low, high] = [-INT_LIMIT, INT_LIMIT].map(|limit| self.builder.ins().f64const(limit));
+                let below = self.builder.ins().fcmp(FloatCC::LessThan, a, low);
+                let above = self.builder.ins().fcmp(FloatCC::GreaterThanOrEqual, a, high);
+                self.builder.ins().bor(below, above)
+            } else {
+                self.equals(a, i64::MIN)
+            };
+            self.undefined_if(overflows, site, Undefined::Overflow);
+        }
+        let ins = self.builder.ins();
+        match (op, kind) {
+            (Unary::Not, _) => ins.bxor_imm_u(a, 1),
+            (Unary::Neg, Kind::Int) => ins.ineg(a),
+            (Unary::Abs, Kind::Int) => ins.iabs(a),
+            (Unary::Neg, _) => ins.fneg(a),
+            (Unary::Abs, _) => ins.fabs(a),
+            (Unary::ToReal, _) => ins.fcvt_from_sint(types::F64, a),
+            (Unary::ToInt, _) => ins.fcvt_to_sint_sat(types::I64, a),
+            (Unary::Floor, _) => ins.floor(a),
+            (Unary::Ceil, _) => ins.ceil(a),
+            (Unary::Sqrt, _) => ins.sqrt(a),
+            (Unary::Call(function), _) => self.call(function.native() as *const (), &[a], types::F64),
+        }
+    }
+
+    fn on_ints(&mut self, op: Binary, a: Value, b: Value, site: Option<SiteId>) -> Value {
+        match (op, site) {
+            (Binary::Add | Binary::Sub | Binary::Mul, Some(site)) => {
+                let ins = self.builder.ins();
+                let (result, overflows) = match op {
+                    Binary::Add => ins.sadd_overflow(a, b),
+                    Binary::Sub => ins.ssub_overflow(a, b),
+                    _ => ins.smul_overflow(a, b),
+                };
+                self.undefined_if(overflows, site, Undefined::Overflow);
+                return result;
+            }
+            (_, Some(site)) => {
+                let by_zero = self.equals(b, 0);
+                self.undefined_if(by_zero, site, Undefined::DivisionByZero);
+                if op == Binary::Div {
+                    let (least, negates) = (self.equals(a, i64::MIN), self.equals(b, -1));
+                    let overflows = self.builder.ins().band(least, negates);
+                    self.undefined_if(overflows, site, Undefined::Overflow);
+                }
+            }
+            (_, None) => {}
+        }
+        let ins = self.builder.ins();
+        match op {
+            Binary::And => ins.band(a, b),
+            Binary::Or => ins.bor(a, b),
+            Binary::Add => ins.iadd(a, b),
+            Binary::Sub => ins.isub(a, b),
+            Binary::Mul => ins.imul(a, b),
+            Binary::Div => ins.sdiv(a, b),
+            Binary::Rem => ins.srem(a, b),
+            Binary::Min => ins.smin(a, b),
+            Binary::Max => ins.smax(a, b),
+            _ => ins.icmp(comparison(op).0, a, b),
+        }
+    }
+
+    fn on_reals(&mut self, op: Binary, a: Value, b: Value, site: Option<SiteId>) -> Value {
+        if let Some(site) = site {
+            let zero = self.builder.ins().f64const(0.0);
+            let by_zero = self.builder.ins().fcmp(FloatCC::Equal, b, zero);
+            self.undefined_if(by_zero, site, Undefined::DivisionByZero);
+        }
+        let ins = self.builder.ins();
+        match op {
+            Binary::Add => ins.fadd(a, b),
+            Binary::Sub => ins.fsub(a, b),
+            Binary::Mul => ins.fmul(a, b),
+            Binary::Div => ins.fdiv(a, b),
+            Binary::Min | Binary::Max => {
+                let (less, more) = if op == Binary::Min { (a, b) } else { (b, a) };
+                let first = ins.fcmp(FloatCC::LessThan, less, more);
+                self.builder.ins().select(first, a, b)
+            }
+            Binary::Call(function) => self.call(function.native() as *const (), &[a, b], types::F64),
+            _ => ins.fcmp(comparison(op).1, a, b),
+        }
+    }
+}
+
+fn comparison(op: Binary) -> (IntCC, FloatCC) {
+    match op {
+        Binary::Eq => (IntCC::Equal, FloatCC::Equal),
+        Binary::Ne => (IntCC::NotEqual, FloatCC::NotEqual),
+        Binary::Lt => (IntCC::SignedLessThan, FloatCC::LessThan),
+        Binary::Le => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
+        Binary::Gt => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
+        Binary::Ge => (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual),
+        _ => unreachable!("{op:?} does not apply to operands of this kind"),
+    }
+}
