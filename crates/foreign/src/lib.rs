@@ -2,23 +2,17 @@
 #![allow(unsafe_code)]
 
 pub mod codes;
+mod fmu;
+mod library;
+mod machine;
 pub mod platform;
 
-use ironbird_diagnostic::Diagnostic;
-use ironbird_ir::foreign::{Interface, Link, Part};
-use std::path::Path;
+pub use fmu::{describe_fmu, unpack_fmu};
+use ironbird_ir::foreign::{Implementation, Link, Part};
 
-/// Unpacks what this platform needs of an FMU into an empty folder, and describes it. Loads no code.
-pub fn unpack_fmu(archive: &[u8], _folder: &Path) -> Result<Interface, Diagnostic> {
-    describe_fmu(archive)
-}
-
-/// Describes an FMU without unpacking it.
-pub fn describe_fmu(_archive: &[u8]) -> Result<Interface, Diagnostic> {
-    Err(Diagnostic::error(codes::UNSUPPORTED_FMU, "this build cannot read FMUs"))
-}
-
-/// Loads a part's code into this process, for good.
-pub fn load(_link: &Link) -> Result<Box<dyn Part>, String> {
-    Err("this build cannot load FMUs".into())
+/// Loads a part's code into this process. That code may crash or hang, so call this in a worker, once per part.
+pub fn load(link: &Link) -> Result<Box<dyn Part>, String> {
+    match &link.implementation {
+        Implementation::Fmu { folder } => fmu::load(folder, link),
+    }
 }

@@ -7,12 +7,15 @@ mod system;
 #[path = "windows.rs"]
 mod system;
 
+use std::env::consts::{ARCH, OS};
 use std::{fs::File, io, process::ExitStatus};
+pub(crate) use system::{PYTHON, create_file, is_loaded, open_private, open_shared, share_maths_library, uri_path};
 
 /// Readies this process to run foreign code, and returns private duplicates of its standard input and output.
 ///
 /// Afterwards standard input is empty and standard output joins standard error, so that foreign code cannot disturb
-/// the protocol. The process ignores Ctrl-C, dumps no core, and ends when its parent does.
+/// the protocol. The process ignores Ctrl-C, dumps no core, reads and writes numbers in the C locale, and ends when
+/// its parent does. Call it before starting any thread. On Linux, the parent is the thread that spawned the process.
 pub fn isolate_worker() -> io::Result<(File, File)> {
     system::isolate_worker()
 }
@@ -23,4 +26,19 @@ pub fn describe_exit(status: ExitStatus) -> String {
         Some(code) => format!("exited with code {code}"),
         None => format!("ended ({status})"),
     })
+}
+
+/// The folders under an FMU's `binaries` that suit this machine, as FMI 3 and FMI 2 name them.
+pub(crate) fn fmi_platforms() -> &'static [&'static str] {
+    match (ARCH, OS) {
+        ("x86_64", "linux") => &["x86_64-linux", "linux64"],
+        ("aarch64", "linux") => &["aarch64-linux", "linux64"],
+        ("x86", "linux") => &["x86-linux", "linux32"],
+        ("x86_64", "windows") => &["x86_64-windows", "win64"],
+        ("aarch64", "windows") => &["aarch64-windows"],
+        ("x86", "windows") => &["x86-windows", "win32"],
+        ("x86_64", "macos") => &["x86_64-darwin", "darwin64"],
+        ("aarch64", "macos") => &["aarch64-darwin", "darwin64"],
+        _ => &[],
+    }
 }

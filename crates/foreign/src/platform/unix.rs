@@ -1,10 +1,15 @@
 //! Linux and macOS.
 
+use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY, RTLD_LOCAL};
 use std::fs::File;
-use std::io;
 use std::os::fd::{AsFd, AsRawFd};
+use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::{ExitStatusExt, parent_id};
+use std::path::Path;
 use std::process::ExitStatus;
+use std::{env, io};
+
+pub const PYTHON: &str = "python3";
 
 pub fn isolate_worker() -> io::Result<(File, File)> {
     // These duplicates close on exec, so a program that foreign code starts cannot hold the pipes open.
@@ -19,15 +24,27 @@ pub fn isolate_worker() -> io::Result<(File, File)> {
         checked(libc::setrlimit(libc::RLIMIT_CORE, &no_core))?;
         libc::signal(libc::SIGINT, libc::SIG_IGN);
     }
+    keep_decimal_point();
     end_with_parent()?;
     Ok((requests.into(), replies.into()))
+}
+
+/// The process starts in the C locale, but foreign code may adopt the user's and then misread "0.5".
+fn keep_decimal_point() {
+    // SAFETY: the worker has no other thread yet.
+    unsafe {
+        if let Some(all) = env::var_os("LC_ALL") {
+            env::set_var("LC_CTYPE", all);
+            env::remove_var("LC_ALL");
+        }
+        env::set_var("LC_NUMERIC", "C");
+    }
 }
 
 fn checked(result: libc::c_int) -> io::Result<()> {
     if result == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-/// Linux signals when the *thread* that started this process ends, so that thread must outlive its worker.
 #[cfg(target_os = "linux")]
 fn end_with_parent() -> io::Result<()> {
     let parent = parent_id();
@@ -62,4 +79,38 @@ pub fn describe_crash(status: ExitStatus) -> Option<String> {
         _ => "was ended by a signal",
     };
     Some(format!("{what} (signal {signal})"))
+}
+
+/// Binds lazily, since a library may name functions that it never calls and nothing defines.
+fn open(path: &Path, flags: libc::c_int) -> Result<libloading::Library, libloading::Error> {
+    // SAFETY: loading runs the library's code, which the user asked for; the worker contains what it does.
+    unsafe { Library::open(Some(path), RTLD_LAZY | flags) }.map(Into::into)
+}
+
+pub fn open_private(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    open(path, RTLD_LOCAL)
+}
+
+pub fn open_shared(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    open(path, RTLD_GLOBAL)
+}
+
+pub fn is_loaded(path: &Path) -> bool {
+    open(path, RTLD_LOCAL | libc::RTLD_NOLOAD).is_ok()
+}
+
+/// Many FMUs call `sin` without linking to the library that has it. Only glibc keeps it apart from the C library.
+pub fn share_maths_library() {
+    if cfg!(target_env = "gnu") {
+        std::mem::forget(open_shared(Path::new("libm.so.6")));
+    }
+}
+
+pub fn create_file(path: &Path, executable: bool) -> io::Result<File> {
+    File::options().write(true).create(true).truncate(true).mode(if executable { 0o700 } else { 0o600 }).open(path)
+}
+
+/// An absolute path as it follows `file://`, before escaping.
+pub fn uri_path(path: &Path) -> Vec<u8> {
+    path.as_os_str().as_encoded_bytes().into()
 }

@@ -1,10 +1,14 @@
 //! Windows.
 
+use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
 use std::ffi::{c_int, c_void};
 use std::fs::File;
 use std::io;
 use std::os::windows::io::{AsHandle, IntoRawHandle};
+use std::path::Path;
 use std::process::ExitStatus;
+
+pub const PYTHON: &str = "python";
 
 type Handle = *mut c_void;
 
@@ -88,4 +92,35 @@ pub fn describe_crash(status: ExitStatus) -> Option<String> {
         _ => return None,
     };
     Some(format!("{what} (exception {code:#010X})"))
+}
+
+/// The libraries that it needs are looked for next to it first.
+pub fn open_private(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    // SAFETY: loading runs the library's code, which the user asked for; the worker contains what it does.
+    unsafe { Library::load_with_flags(path, LOAD_WITH_ALTERED_SEARCH_PATH) }.map(Into::into)
+}
+
+/// Any loaded DLL serves all that import from a DLL of its name.
+pub fn open_shared(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    open_private(path)
+}
+
+pub fn is_loaded(path: &Path) -> bool {
+    Library::open_already_loaded(path).is_ok()
+}
+
+/// A DLL cannot be built without naming the source of each function, so there is nothing to supply.
+pub fn share_maths_library() {}
+
+pub fn create_file(path: &Path, _executable: bool) -> io::Result<File> {
+    File::create(path)
+}
+
+/// An absolute path as it follows `file://`, before escaping: `/C:/folder`, or `server/share`.
+pub fn uri_path(path: &Path) -> Vec<u8> {
+    let path = path.to_string_lossy().replace('\\', "/");
+    match path.strip_prefix("//?/UNC/").or_else(|| path.strip_prefix("//").filter(|rest| !rest.starts_with("?/"))) {
+        Some(share) => share.into(),
+        None => format!("/{}", path.trim_start_matches("//?/")).into(),
+    }
 }

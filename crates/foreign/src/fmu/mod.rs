@@ -1,0 +1,57 @@
+//! The FMI importer: co-simulation, versions 2 and 3.
+
+mod api;
+mod archive;
+mod cosimulation;
+mod description;
+mod fmi2;
+mod fmi3;
+mod log;
+mod python;
+mod transfer;
+mod variables;
+mod wiring;
+
+use crate::platform;
+use api::Setup;
+use archive::Archive;
+use cosimulation::CoSimulation;
+use description::{Description, Version};
+use ironbird_diagnostic::Diagnostic;
+use ironbird_ir::foreign::{Interface, Link, Part};
+use std::path::Path;
+
+const DESCRIPTION_FILE: &str = "modelDescription.xml";
+
+/// Unpacks what this platform needs of an FMU into an empty folder, and describes it. Loads no code.
+pub fn unpack_fmu(archive: &[u8], folder: &Path) -> Result<Interface, Diagnostic> {
+    let mut archive = Archive::open(archive)?;
+    let description = Description::parse(&archive.read_description()?)?;
+    let platform = archive.platform_with(&description.library_file())?;
+    archive.unpack(platform, folder)?;
+    Ok(description.into_interface())
+}
+
+/// Describes an FMU without unpacking it, whichever platforms it is for.
+pub fn describe_fmu(archive: &[u8]) -> Result<Interface, Diagnostic> {
+    Ok(Description::parse(&Archive::open(archive)?.read_description()?)?.into_interface())
+}
+
+pub fn load(folder: &Path, link: &Link) -> Result<Box<dyn Part>, String> {
+    let unreadable = |error| format!("cannot read the FMU in {}: {error}", folder.display());
+    let folder = std::path::absolute(folder).map_err(unreadable)?;
+    let text = std::fs::read(folder.join(DESCRIPTION_FILE)).map_err(unreadable)?;
+    let description = Description::parse(&text).map_err(|refusal| refusal.message)?;
+    let library = (platform::fmi_platforms().iter())
+        .map(|platform| folder.join("binaries").join(platform).join(description.library_file()))
+        .find(|path| path.is_file())
+        .ok_or("the FMU has no binary for this platform")?;
+    let resources = folder.join("resources");
+    platform::share_maths_library();
+    python::prepare(&resources)?;
+    let setup = Setup { link: link.clone(), description, library, resources, log: log::Log::open() };
+    Ok(match setup.description.version {
+        Version::Fmi2 => Box::new(CoSimulation::<fmi2::Fmi2>::load(setup)?),
+        Version::Fmi3 => Box::new(CoSimulation::<fmi3::Fmi3>::load(setup)?),
+    })
+}
