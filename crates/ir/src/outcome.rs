@@ -28,6 +28,13 @@ pub struct Outcome {
     pub log: Vec<String>,
 }
 
+impl From<Fault> for Outcome {
+    /// A case of which nothing is known but its fault.
+    fn from(fault: Fault) -> Self {
+        Outcome { verdict: Verdict::Error, fault: Some(fault), ..Outcome::default() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct StepOutcome {
     /// An index into the scenario's instructions.

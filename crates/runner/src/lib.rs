@@ -1,1 +1,44 @@
 //! Runs cases on threads and in worker processes.
+
+mod case;
+mod fault;
+mod lane;
+mod schedule;
+mod simulation;
+mod system;
+mod trace;
+mod worker;
+
+pub use schedule::run;
+pub use simulation::{Simulation, Stimulus};
+pub use system::System;
+pub use trace::trace_name;
+pub use worker::serve_worker;
+
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Lowering and interpreting recurse as deep as expressions nest. Only what is used is ever committed.
+pub const STACK_SIZE: usize = 256 << 20;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Backend {
+    #[default]
+    Jit,
+    /// The reference, which is slow.
+    Interpreter,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Options {
+    pub backend: Backend,
+    /// How many cases run at once.
+    pub jobs: usize,
+    /// The wall time that one case may take.
+    pub timeout: Duration,
+    /// An existing folder that gets a CSV file per case, named by [`trace_name`].
+    pub traces: Option<PathBuf>,
+    /// A program and arguments that call [`serve_worker`].
+    pub worker: (PathBuf, Vec<String>),
+}

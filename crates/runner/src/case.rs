@@ -1,0 +1,242 @@
+//! Carries out a scenario's instructions for one case, and reaches its verdict.
+
+use crate::trace::Trace;
+use crate::{Simulation, Stimulus, fault};
+use ironbird_diagnostic::Span;
+use ironbird_ir::model::{ExprId, Role, SignalId};
+use ironbird_ir::outcome::{Cause, Fault, Outcome, StepOutcome, StepStatus, Verdict};
+use ironbird_ir::scenario::{Action, Scenario};
+use ironbird_ir::{Value, Word, format_duration};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// Roughly how many words a system works through between two looks at the clock: a few milliseconds' worth.
+const SLICE_WORK: u64 = 1 << 23;
+
+/// Why a case ended before its last instruction.
+pub(crate) enum Halt {
+    Fault(Fault),
+    Cancelled,
+    /// A wait timed out.
+    GaveUp,
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Halt::Fault(fault)
+    }
+}
+
+/// What can end a case from outside.
+#[derive(Clone, Copy)]
+pub(crate) struct Limits<'a> {
+    pub cancel: &'a AtomicBool,
+    pub timeout: Duration,
+}
+
+pub(crate) struct Execution<'a, 'b> {
+    simulation: &'b mut Simulation<'a>,
+    scenario: &'b Scenario,
+    trace: Option<&'b mut Trace>,
+    limits: Limits<'b>,
+    began: Instant,
+    /// The instruction being carried out.
+    counter: usize,
+    /// Whether a stimulus still awaits its first tick.
+    pending: bool,
+    steps: Vec<StepOutcome>,
+}
+
+impl<'a, 'b> Execution<'a, 'b> {
+    pub fn new(
+        simulation: &'b mut Simulation<'a>,
+        scenario: &'b Scenario,
+        trace: Option<&'b mut Trace>,
+        limits: Limits<'b>,
+    ) -> Self {
+        simulation.reset(scenario.rig);
+        if trace.is_some() {
+            simulation.keep_initial();
+        }
+        let steps = Vec::with_capacity(scenario.instructions.len());
+        Execution { simulation, scenario, trace, limits, began: Instant::now(), counter: 0, pending: false, steps }
+    }
+
+    /// Runs the scenario's case of this number to its end.
+    pub fn run(mut self, number: u64) -> Outcome {
+        let halt = self.run_instructions(number).err();
+        let mut log = Vec::new();
+        let finished = self.simulation.finish(&mut log);
+        let cancelled = matches!(halt, Some(Halt::Cancelled));
+        let fault = if let Some(Halt::Fault(fault)) = halt { Some(fault) } else { finished.err() };
+        let any = |wanted: fn(StepStatus) -> bool| self.steps.iter().any(|step| wanted(step.status));
+        let verdict = if fault.is_some() {
+            Verdict::Error
+        } else if cancelled {
+            Verdict::Cancelled
+        } else if any(StepStatus::is_failure) {
+            Verdict::Failed
+        } else if any(|status| status == StepStatus::Passed) {
+            Verdict::Passed
+        } else {
+            Verdict::Inconclusive
+        };
+        Outcome { verdict, ticks: self.simulation.ticks(), steps: self.steps, fault, log }
+    }
+
+    fn run_instructions(&mut self, number: u64) -> Result<(), Halt> {
+        for (signal, word) in self.scenario.swept(number) {
+            self.check_range(signal, word, self.scenario.span)?;
+            let role = self.simulation.system.model.signals[signal].role;
+            self.pending |= role != Role::Local;
+            self.simulation.stimulate(if role == Role::Input {
+                Stimulus::Set(signal, word)
+            } else {
+                Stimulus::Tune(signal, word)
+            });
+        }
+        while let Some(instruction) = self.scenario.instructions.get(self.counter) {
+            self.act(&instruction.action)?;
+            self.counter += 1;
+        }
+        // Also shows a fault in the initial state of a case that never looked at it.
+        let initial = self.simulation.initial()?;
+        self.trace.iter_mut().for_each(|trace| trace.begin(initial));
+        Ok(())
+    }
+
+    fn act(&mut self, action: &Action) -> Result<(), Halt> {
+        match *action {
+            Action::Set { signal, value } => self.give(signal, value, Stimulus::Set)?,
+            Action::Tune { signal, value } => self.give(signal, value, Stimulus::Tune)?,
+            Action::Inject { signal, value } => self.give(signal, value, Stimulus::Inject)?,
+            Action::Clear { signal } => self.stimulate(Stimulus::Clear(signal), None),
+            Action::Note(_) => self.record(StepStatus::Done, None),
+            Action::Run { length } => {
+                let end = self.tick_after(length)?;
+                self.advance_to(end, None)?;
+                self.record(StepStatus::Done, None);
+            }
+            Action::Check { condition } => {
+                let holds = self.simulation.evaluate(condition)? != 0;
+                self.record(if holds { StepStatus::Passed } else { StepStatus::Failed }, None);
+            }
+            Action::Hold { condition, length } => self.hold(condition, length)?,
+            Action::Wait { condition, earliest, latest } => self.wait(condition, earliest, latest)?,
+        }
+        Ok(())
+    }
+
+    fn give(&mut self, signal: SignalId, value: ExprId, stimulus: fn(SignalId, Word) -> Stimulus) -> Result<(), Fault> {
+        let word = self.simulation.evaluate(value)?;
+        let stimulus = stimulus(signal, word);
+        if !matches!(stimulus, Stimulus::Inject(..)) {
+            self.check_range(signal, word, self.span())?;
+        }
+        self.stimulate(stimulus, Some((signal, word)));
+        Ok(())
+    }
+
+    fn stimulate(&mut self, stimulus: Stimulus, given: Option<(SignalId, Word)>) {
+        self.record(StepStatus::Done, given);
+        self.simulation.stimulate(stimulus);
+        self.pending = true;
+    }
+
+    fn hold(&mut self, condition: ExprId, length: ExprId) -> Result<(), Halt> {
+        let end = self.tick_after(length)?;
+        if end == self.simulation.ticks() {
+            return Err(self
+                .refusal(Cause::Constraint, "a check for no time judges nothing".into(), self.span())
+                .into());
+        }
+        let broken = self.advance_to(end, Some((condition, false)))?;
+        self.record(if broken { StepStatus::Failed } else { StepStatus::Passed }, None);
+        self.advance_to(end, None).map(drop)
+    }
+
+    fn wait(&mut self, condition: ExprId, earliest: Option<ExprId>, latest: ExprId) -> Result<(), Halt> {
+        let earliest = earliest.map_or(Ok(0), |earliest| self.tick_after(earliest))?;
+        let latest = self.tick_after(latest)?;
+        let already = !self.pending && self.simulation.evaluate(condition)? != 0;
+        if !already && !self.advance_to(latest, Some((condition, true)))? {
+            self.simulation.initial()?;
+            self.record(StepStatus::TimedOut, None);
+            return Err(Halt::GaveUp);
+        }
+        self.record(if self.simulation.ticks() < earliest { StepStatus::TooEarly } else { StepStatus::Passed }, None);
+        Ok(())
+    }
+
+    /// The tick that lies a length of time ahead.
+    fn tick_after(&mut self, length: ExprId) -> Result<u64, Fault> {
+        let model = self.simulation.system.model;
+        let time = self.simulation.evaluate(length)? as i64;
+        let problem = match self.simulation.time().checked_add(time) {
+            _ if time < 0 => "is negative".into(),
+            _ if time % model.tick != 0 => format!("is not a multiple of the tick, {}", format_duration(model.tick)),
+            None => "reaches past the last time that can be counted, 292 years".into(),
+            Some(end) => return Ok((end / model.tick) as u64),
+        };
+        Err(self.refusal(Cause::Constraint, format!("{} {problem}", format_duration(time)), model.exprs[length].span))
+    }
+
+    /// Runs up to a tick, and tells whether `stop` ended it, there or earlier.
+    fn advance_to(&mut self, end: u64, stop: Option<(ExprId, bool)>) -> Result<bool, Halt> {
+        let slice = (SLICE_WORK / self.simulation.memory().len() as u64).max(1);
+        loop {
+            let now = self.simulation.ticks();
+            if now == end {
+                return Ok(false);
+            }
+            self.pending = false;
+            let ticks = (end - now).min(slice);
+            let stopped = match &mut self.trace {
+                Some(trace) => trace.follow(self.simulation, ticks, stop)?,
+                None => self.simulation.advance(ticks, stop)?,
+            };
+            self.keep_to_limits()?;
+            if stopped {
+                return Ok(true);
+            }
+        }
+    }
+
+    fn keep_to_limits(&self) -> Result<(), Halt> {
+        if self.limits.cancel.load(Ordering::Relaxed) {
+            return Err(Halt::Cancelled);
+        }
+        if self.began.elapsed() > self.limits.timeout {
+            return Err(self.refusal(Cause::Timeout, fault::too_slow(self.limits.timeout), self.span()).into());
+        }
+        Ok(())
+    }
+
+    fn check_range(&self, id: SignalId, word: Word, span: Span) -> Result<(), Fault> {
+        let model = self.simulation.system.model;
+        let signal = &model.signals[id];
+        if signal.range.is_some_and(|range| !range.contains(Value::from_word(signal.ty.kind(), word))) {
+            return Err(self.refusal(Cause::Range, fault::out_of_range(model, id, word), span));
+        }
+        Ok(())
+    }
+
+    fn span(&self) -> Span {
+        self.scenario.instructions[self.counter].span
+    }
+
+    fn refusal(&self, cause: Cause, message: String, span: Span) -> Fault {
+        Fault { cause, message, span, tick: Some(self.simulation.ticks()) }
+    }
+
+    /// `given` is a stimulus's target and value, which memory does not show yet.
+    fn record(&mut self, status: StepStatus, given: Option<(SignalId, Word)>) {
+        let (layout, memory) = (&self.simulation.system.step.layout, self.simulation.memory());
+        let observed = self.scenario.instructions[self.counter].observed.iter().map(|&signal| match given {
+            Some((target, word)) if target == signal => word,
+            _ => memory[layout.signal(signal)],
+        });
+        let (instruction, tick) = (self.counter as u32, self.simulation.ticks());
+        self.steps.push(StepOutcome { instruction, status, tick, observed: observed.collect() });
+    }
+}

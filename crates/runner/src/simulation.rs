@@ -1,0 +1,229 @@
+//! The state of one running system, and all that a test can do to it.
+
+use crate::System;
+use crate::fault;
+use ironbird_ir::Word;
+use ironbird_ir::foreign::Part;
+use ironbird_ir::interpret::{evaluate, execute};
+use ironbird_ir::model::{ExprId, RigId, SignalId};
+use ironbird_ir::outcome::Fault;
+use ironbird_ir::step::{Statement, Trap};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Stimulus {
+    Set(SignalId, Word),
+    Tune(SignalId, Word),
+    Inject(SignalId, Word),
+    Clear(SignalId),
+}
+
+/// Initial values depend on every `tune` ahead of the first tick, so they are worked out as late as possible.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Fresh,
+    Initialised,
+    /// Initialised, and tuned since.
+    Outdated,
+    Running,
+}
+
+pub struct Simulation<'a> {
+    pub system: &'a System<'a>,
+    memory: Vec<Word>,
+    parts: Vec<Box<dyn Part>>,
+    rig: Option<RigId>,
+    stage: Stage,
+    /// The stimuli ahead of the first tick, to apply again if the system is initialised again.
+    early: Vec<Stimulus>,
+    /// The memory as initialised, before any stimulus, if [`Self::keep_initial`] asked for it.
+    initial: Option<Vec<Word>>,
+    derived: bool,
+    prepared: bool,
+}
+
+impl<'a> Simulation<'a> {
+    /// `parts` are the step's links, loaded.
+    pub fn new(system: &'a System<'a>, parts: Vec<Box<dyn Part>>) -> Self {
+        let memory = system.step.image.clone();
+        let (stage, early) = (Stage::Fresh, Vec::new());
+        Simulation { system, memory, parts, rig: None, stage, early, initial: None, derived: false, prepared: false }
+    }
+
+    /// Begins a case.
+    pub fn reset(&mut self, rig: Option<RigId>) {
+        self.rig = rig;
+        self.early.clear();
+        self.wipe();
+    }
+
+    fn wipe(&mut self) {
+        self.memory.copy_from_slice(&self.system.step.image);
+        self.memory[self.system.step.layout.rig] = self.rig.map_or(0, |rig| rig.index() as Word + 1);
+        (self.stage, self.derived, self.prepared) = (Stage::Fresh, false, false);
+    }
+
+    pub fn keep_initial(&mut self) {
+        self.initial = Some(Vec::new());
+    }
+
+    /// The memory at time 0. Empty without [`Self::keep_initial`].
+    pub fn initial(&mut self) -> Result<&[Word], Fault> {
+        self.initialise()?;
+        Ok(self.initial.as_deref().unwrap_or_default())
+    }
+
+    pub fn memory(&self) -> &[Word] {
+        &self.memory
+    }
+
+    /// In nanoseconds.
+    pub fn time(&self) -> i64 {
+        self.memory[self.system.step.layout.time] as i64
+    }
+
+    pub fn ticks(&self) -> u64 {
+        (self.time() / self.system.model.tick) as u64
+    }
+
+    pub fn stimulate(&mut self, stimulus: Stimulus) {
+        let tunes = matches!(stimulus, Stimulus::Tune(..));
+        if self.stage != Stage::Running {
+            self.early.push(stimulus);
+        }
+        if tunes && self.stage == Stage::Initialised {
+            self.stage = Stage::Outdated;
+        }
+        if tunes || self.stage != Stage::Fresh {
+            self.apply(stimulus);
+        }
+    }
+
+    fn apply(&mut self, stimulus: Stimulus) {
+        let (step, memory) = (&self.system.step, &mut self.memory);
+        let (Stimulus::Set(signal, _)
+        | Stimulus::Tune(signal, _)
+        | Stimulus::Inject(signal, _)
+        | Stimulus::Clear(signal)) = stimulus;
+        let injection = step.injections.get(&signal);
+        match stimulus {
+            Stimulus::Set(_, word) if injection.is_some() => memory[step.layout.own(signal)] = word,
+            Stimulus::Set(_, word) => memory[step.layout.signal(signal)] = word,
+            Stimulus::Tune(_, word) => {
+                let tuning = step.tunings[&signal];
+                (memory[tuning.active], memory[tuning.value]) = (1, word);
+            }
+            Stimulus::Inject(_, word) => {
+                let injection = step.injections[&signal];
+                (memory[injection.active], memory[injection.used], memory[injection.value]) = (1, 1, word);
+            }
+            Stimulus::Clear(_) => memory[step.injections[&signal].active] = 0,
+        }
+        if self.system.model.signals[signal].is_static() {
+            (self.derived, self.prepared) = (false, false);
+        } else if let Some(injection) = injection.filter(|_| self.system.is_free(signal)) {
+            // No writer will do this in the tick.
+            let shown = if memory[injection.active] != 0 { injection.value } else { step.layout.own(signal) };
+            memory[step.layout.signal(signal)] = memory[shown];
+        }
+    }
+
+    fn derive(&mut self) -> Result<(), Fault> {
+        if !self.derived {
+            self.execute(&self.system.step.derive)?;
+            self.derived = true;
+        }
+        Ok(())
+    }
+
+    fn initialise(&mut self) -> Result<(), Fault> {
+        if self.stage == Stage::Outdated {
+            self.wipe();
+            self.replay(true);
+        }
+        if self.stage == Stage::Fresh {
+            self.derive()?;
+            self.execute(&self.system.step.initialise)?;
+            if let Some(initial) = &mut self.initial {
+                initial.clone_from(&self.memory);
+            }
+            self.stage = Stage::Initialised;
+            self.replay(false);
+        }
+        Ok(())
+    }
+
+    fn replay(&mut self, tunes: bool) {
+        for index in 0..self.early.len() {
+            if matches!(self.early[index], Stimulus::Tune(..)) == tunes {
+                self.apply(self.early[index]);
+            }
+        }
+    }
+
+    fn execute(&mut self, block: &[Statement]) -> Result<(), Fault> {
+        execute(&self.system.step.terms, block, &mut self.memory, &mut self.parts).map_err(|trap| self.fault(trap))
+    }
+
+    fn fault(&mut self, trap: Trap) -> Fault {
+        fault::explain(self.system, trap, &self.memory, self.ticks(), &mut self.parts)
+    }
+
+    /// The value now of an expression among the step's probes.
+    pub fn evaluate(&mut self, expr: ExprId) -> Result<Word, Fault> {
+        let step = &self.system.step;
+        let term = step.probes[&expr];
+        if let Some(word) = step.terms.as_const(term) {
+            return Ok(word);
+        }
+        if !step.terms[term].is_static {
+            self.initialise()?;
+        }
+        self.derive()?;
+        evaluate(&step.terms, term, &self.memory).map_err(|trap| self.fault(trap))
+    }
+
+    fn prepare(&mut self) -> Result<(), Fault> {
+        self.initialise()?;
+        self.stage = Stage::Running;
+        if !self.prepared {
+            self.derive()?;
+            for index in 0..self.parts.len() {
+                if self.parts[index].tune(&self.memory).is_err() {
+                    return Err(fault::of_part(self.system, index, self.ticks(), &mut self.parts));
+                }
+            }
+            // This is work of the coming tick, done early.
+            let coming = Some(self.ticks() + 1);
+            self.execute(&self.system.step.prepare).map_err(|fault| Fault { tick: coming, ..fault })?;
+            self.prepared = true;
+        }
+        Ok(())
+    }
+
+    /// Runs at most `ticks` ticks, at least one, and tells whether it ended on `stop`, one of the step's stops.
+    pub fn advance(&mut self, ticks: u64, stop: Option<(ExprId, bool)>) -> Result<bool, Fault> {
+        self.prepare()?;
+        let (step, layout) = (&self.system.step, &self.system.step.layout);
+        self.memory[layout.condition] = stop.map_or(0, |stop| step.stops[&stop]);
+        self.memory[layout.stop] = 0;
+        if let Err(trap) = self.system.engine().advance(&mut self.memory, &mut self.parts, ticks) {
+            let fault = self.fault(trap);
+            // That tick was never completed.
+            self.memory[layout.time] -= self.system.model.tick as Word;
+            return Err(fault);
+        }
+        Ok(self.memory[layout.stop] != 0)
+    }
+
+    /// Ends the case for the foreign parts, and adds what they logged to `log`.
+    pub fn finish(&mut self, log: &mut Vec<String>) -> Result<(), Fault> {
+        let mut result = Ok(());
+        for (index, link) in self.system.step.links.iter().enumerate() {
+            if self.parts[index].finish().is_err() {
+                result = result.and(Err(fault::of_part(self.system, index, self.ticks(), &mut self.parts)));
+            }
+            log.extend(self.parts[index].take_log().into_iter().map(|line| format!("{}: {line}", link.name)));
+        }
+        result
+    }
+}

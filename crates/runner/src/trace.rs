@@ -1,0 +1,179 @@
+//! A case's trace as CSV: the initial values at time 0, then a row for each tick.
+
+use crate::{Simulation, System};
+use ironbird_ir::Word;
+use ironbird_ir::lower::Demands;
+use ironbird_ir::model::{ExprId, Role, Type};
+use ironbird_ir::outcome::Fault;
+use ironbird_ir::scenario::Scenario;
+use ironbird_ir::step::Slot;
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+/// The last column. Its name gives the format's version, and tells a reader that the first row is no tick.
+const TICK_COLUMN: &str = "ironbird_v1_tick";
+const BUFFER_SIZE: usize = 1 << 16;
+
+/// The file name of a case's trace, safe on every platform.
+pub fn trace_name(index: u64, case_name: &str) -> String {
+    let words = case_name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut name = words.fold(format!("{:04}", index + 1), |name, word| name + "-" + &word.to_ascii_lowercase());
+    name.truncate(100);
+    name + ".csv"
+}
+
+enum Cell {
+    Int,
+    Real,
+    Seconds,
+    Variant(Vec<String>),
+}
+
+pub(crate) struct Trace {
+    path: PathBuf,
+    /// The file, or the first error in writing it.
+    file: io::Result<File>,
+    buffer: Vec<u8>,
+    time: Slot,
+    columns: Vec<(Slot, Cell)>,
+    rows: u64,
+}
+
+impl Trace {
+    /// Has a column for every signal that the user named, and for the parameters that the scenario changes.
+    pub fn create(path: &Path, system: &System, scenario: &Scenario) -> Trace {
+        let (model, layout) = (system.model, &system.step.layout);
+        let demands = Demands::of(model, [scenario]);
+        let (mut header, mut columns) = (String::from("time [s]"), Vec::new());
+        for (id, signal) in model.signals.iter() {
+            let changed = || demands.tuned.contains(&id) || demands.injected.contains(&id);
+            if signal.role == Role::Follower || (signal.is_static() && !changed()) {
+                continue;
+            }
+            let (cell, unit) = match signal.ty {
+                Type::Bool | Type::Int => (Cell::Int, signal.unit.as_deref()),
+                Type::Real => (Cell::Real, signal.unit.as_deref()),
+                Type::Duration => (Cell::Seconds, Some("s")),
+                Type::Enum(id) => {
+                    (Cell::Variant(model.enums[id].variants.iter().map(|name| text(name).into()).collect()), None)
+                }
+            };
+            header.push(',');
+            header += &text(&unit.map_or_else(|| signal.name.clone(), |unit| format!("{} [{unit}]", signal.name)));
+            columns.push((layout.signal(id), cell));
+        }
+        let buffer = format!("{header},{TICK_COLUMN}\n").into_bytes();
+        Trace { path: path.into(), file: File::create(path), buffer, time: layout.time, columns, rows: 0 }
+    }
+
+    /// Writes the initial values, unless they have been written.
+    pub fn begin(&mut self, initial: &[Word]) {
+        if self.rows == 0 {
+            self.row(initial);
+        }
+    }
+
+    /// [`Simulation::advance`], with a row after each tick.
+    pub fn follow(
+        &mut self,
+        simulation: &mut Simulation,
+        ticks: u64,
+        stop: Option<(ExprId, bool)>,
+    ) -> Result<bool, Fault> {
+        self.begin(simulation.initial()?);
+        for _ in 0..ticks {
+            let stopped = simulation.advance(1, stop)?;
+            self.row(simulation.memory());
+            if stopped {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn row(&mut self, memory: &[Word]) {
+        let out = &mut self.buffer;
+        write_seconds(out, memory[self.time] as i64);
+        for (slot, cell) in &self.columns {
+            let word = memory[*slot];
+            out.push(b',');
+            match cell {
+                Cell::Int => out.extend_from_slice(itoa::Buffer::new().format(word as i64).as_bytes()),
+                Cell::Real => out.extend_from_slice(zmij::Buffer::new().format(f64::from_bits(word)).as_bytes()),
+                Cell::Seconds => write_seconds(out, word as i64),
+                Cell::Variant(names) => out.extend_from_slice(names[word as usize].as_bytes()),
+            }
+        }
+        out.push(b',');
+        out.extend_from_slice(itoa::Buffer::new().format(self.rows).as_bytes());
+        out.push(b'\n');
+        self.rows += 1;
+        if out.len() >= BUFFER_SIZE {
+            self.flush();
+        }
+    }
+
+    fn flush(&mut self) {
+        if let Ok(file) = &mut self.file
+            && let Err(error) = file.write_all(&self.buffer)
+        {
+            self.file = Err(error);
+        }
+        self.buffer.clear();
+    }
+
+    pub fn close(mut self) -> io::Result<()> {
+        self.flush();
+        let path = self.path.display();
+        self.file.map(drop).map_err(|error| io::Error::new(error.kind(), format!("cannot write {path}: {error}")))
+    }
+}
+
+/// Exact, where a double would round a long time.
+fn write_seconds(out: &mut Vec<u8>, nanoseconds: i64) {
+    const SECOND: u64 = 1_000_000_000;
+    let (mut digits, size) = (itoa::Buffer::new(), nanoseconds.unsigned_abs());
+    if nanoseconds < 0 {
+        out.push(b'-');
+    }
+    out.extend_from_slice(digits.format(size / SECOND).as_bytes());
+    if size % SECOND != 0 {
+        out.push(b'.');
+        // The leading 1 keeps the fraction's leading zeros.
+        out.extend_from_slice(&digits.format(SECOND + size % SECOND).trim_end_matches('0').as_bytes()[1..]);
+    }
+}
+
+/// A name as a cell that a spreadsheet takes for text.
+fn text(name: &str) -> Cow<'_, str> {
+    let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    if guard.is_empty() && !name.contains([',', ';', '"', '\n', '\r', '\t']) {
+        return name.into();
+    }
+    format!("\"{guard}{}\"", name.replace('"', "\"\"")).into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seconds_are_exact() {
+        for (time, expected) in
+            [(0, "0"), (10_000_000, "0.01"), (-1, "-0.000000001"), (i64::MAX, "9223372036.854775807")]
+        {
+            let mut out = Vec::new();
+            write_seconds(&mut out, time);
+            assert_eq!(String::from_utf8(out).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn names_stay_text() {
+        assert_eq!(text("a[1,2]"), "\"a[1,2]\"");
+        assert_eq!(text("=1+\"1\""), "\"'=1+\"\"1\"\"\"");
+        assert_eq!(trace_name(0, "../Lag: 8 [k = 1]"), "0001-lag-8-k-1.csv");
+    }
+}
