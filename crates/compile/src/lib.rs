@@ -1,8 +1,22 @@
 //! Front end: names, types, units and scheduling.
+//!
+//! Each system goes through one `Builder`: `declare` expands its parts and signals, `behaviour` turns equations and
+//! machines into tasks, `schedule` orders them, and `scenario` adds the tests. All four elaborate through `expr`.
 
-pub mod codes {
-    ironbird_diagnostic::codes! {}
-}
+mod behaviour;
+mod builder;
+mod campaign;
+mod checks;
+pub mod codes;
+mod declare;
+mod expr;
+mod library;
+mod names;
+mod namespace;
+mod project;
+mod report;
+mod scenario;
+mod schedule;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
 use ironbird_ir::foreign::{Implementation, Interface};
@@ -55,6 +69,23 @@ impl Compiled {
 }
 
 /// Parses and compiles `files` as one project. Library files that it needs are added to `sources`.
-pub fn compile(_: &mut Sources, _files: &[FileId], _: &Options, _: &mut dyn Resources) -> Compiled {
-    unimplemented!("the compiler")
+pub fn compile(sources: &mut Sources, files: &[FileId], options: &Options, resources: &mut dyn Resources) -> Compiled {
+    let mut report = report::Report::default();
+    let files: Vec<_> = files.iter().map(|&file| parse(sources, file, &mut report)).collect();
+    let library: Vec<_> =
+        library::add_if_needed(sources, &files).into_iter().map(|file| parse(sources, file, &mut report)).collect();
+    // What holds a syntax error is missing from the tree, so going on would blame every use of it.
+    if report.has_errors() {
+        return report.finish(Plan::default(), Vec::new());
+    }
+    let namespace = namespace::Namespace::new(sources, &files, &library, &mut report);
+    let plan = project::plan(&namespace, options, resources, &mut report);
+    let campaigns = campaign::resolve(&namespace, &mut report);
+    report.finish(plan, campaigns)
+}
+
+fn parse(sources: &Sources, file: FileId, report: &mut report::Report) -> ironbird_syntax::ast::File {
+    let parse = ironbird_syntax::parse(file, &sources.file(file).text);
+    parse.diagnostics.into_iter().for_each(|diagnostic| report.add(diagnostic));
+    parse.ast
 }

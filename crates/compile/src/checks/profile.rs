@@ -1,0 +1,18 @@
+//! A profile is one that exists, and names parts that exist.
+
+use crate::builder::Builder;
+use crate::codes;
+use crate::report::error;
+use ironbird_syntax::ast;
+
+impl Builder<'_> {
+    pub fn check_profile(&mut self, profile: &ast::Profile) {
+        if profile.name.text != "sil" {
+            let message = format!("there is no profile `{}` with stand-ins", profile.name.text);
+            self.complain(error(codes::UNKNOWN_NAME, profile.name.span, message).hint("write `profile sil`"));
+        }
+        for stand_in in &profile.stand_ins {
+            let _ = self.resolve_part(&stand_in.part);
+        }
+    }
+}

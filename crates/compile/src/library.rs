@@ -1,0 +1,25 @@
+//! The block library's source text.
+
+use ironbird_diagnostic::{FileId, Sources};
+use ironbird_syntax::ast::{File, Item, Member};
+use rustc_hash::FxHashSet;
+
+const FILES: [(&str, &str); 4] = [
+    ("<library>/basic.ib", include_str!("../library/basic.ib")),
+    ("<library>/dynamic.ib", include_str!("../library/dynamic.ib")),
+    ("<library>/logic.ib", include_str!("../library/logic.ib")),
+    ("<library>/tables.ib", include_str!("../library/tables.ib")),
+];
+
+/// Adds the library to `sources` if some part is neither an FMU nor one of the project's own components.
+pub fn add_if_needed(sources: &mut Sources, files: &[File]) -> Vec<FileId> {
+    let components = || {
+        let items = files.iter().flat_map(|file| &file.items);
+        items.filter_map(|item| if let Item::Component(component) = item { Some(component) } else { None })
+    };
+    let known: FxHashSet<&str> = components().map(|component| component.name.text.as_str()).chain(["fmu"]).collect();
+    let needed = components()
+        .flat_map(|component| &component.members)
+        .any(|member| matches!(member, Member::Part(part) if !known.contains(part.instance.component.text.as_str())));
+    FILES.iter().filter(|_| needed).map(|&(path, text)| sources.add(path, text)).collect()
+}

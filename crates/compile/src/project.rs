@@ -1,0 +1,104 @@
+//! Compiles each system of a project with the items that belong to it.
+
+use crate::builder::Builder;
+use crate::namespace::{Layer, Namespace, Template, repeated};
+use crate::report::{Report, error};
+use crate::{Options, Profile, Resources, codes};
+use ironbird_diagnostic::{Diagnostic, Span};
+use ironbird_ir::plan::{CASE_LIMIT, Plan};
+use ironbird_syntax::ast::{self, Item};
+use rustc_hash::FxHashSet;
+
+/// A system and the items that are `on` it, each with its position in the project.
+struct Subject<'a> {
+    system: &'a Template<'a>,
+    items: Vec<(usize, &'a Item)>,
+}
+
+pub fn plan(namespace: &Namespace, options: &Options, resources: &mut dyn Resources, report: &mut Report) -> Plan {
+    if options.profile == Profile::Sil {
+        report.add(Diagnostic::error(codes::PROFILE_UNAVAILABLE, "this version runs the MIL profile only"));
+    }
+    repeated(namespace.scenarios().map(|scenario| (scenario.name.value.as_str(), scenario.name.span)))
+        .for_each(|diagnostic| report.add(diagnostic));
+    let (mut models, mut scenarios, mut used) = (Vec::new(), Vec::new(), FxHashSet::default());
+    for Subject { system, items } in subjects(namespace, report) {
+        let mut builder = Builder::new(namespace, resources, report);
+        builder.build(system);
+        for (position, item) in items {
+            match item {
+                Item::Scenario(scenario) => scenarios.push((position, builder.scenario(scenario, models.len()))),
+                Item::Profile(profile) => builder.check_profile(profile),
+                _ => {}
+            }
+        }
+        builder.remark_undriven();
+        used.extend(builder.components());
+        models.push(builder.model);
+    }
+    check_unused(namespace, used, resources, report);
+    scenarios.sort_by_key(|&(position, _)| position);
+    let plan = Plan { models, scenarios: scenarios.into_iter().map(|(_, scenario)| scenario).collect() };
+    check_case_count(&plan, report);
+    plan
+}
+
+fn subjects<'a>(namespace: &'a Namespace, report: &mut Report) -> Vec<Subject<'a>> {
+    let systems = namespace.templates().filter(|template| template.ast.is_system);
+    let mut subjects: Vec<_> = systems.map(|system| Subject { system, items: Vec::new() }).collect();
+    for (position, &item) in namespace.items.iter().enumerate() {
+        let (on, span) = match item {
+            Item::Scenario(scenario) => (&scenario.on, scenario.name.span),
+            Item::Profile(profile) => (&profile.on, profile.name.span),
+            _ => continue,
+        };
+        match find_subject(&subjects, on.as_ref(), span) {
+            Ok(found) => subjects[found].items.push((position, item)),
+            Err(diagnostic) => report.add(diagnostic),
+        }
+    }
+    subjects
+}
+
+fn find_subject(subjects: &[Subject], on: Option<&ast::Name>, span: Span) -> Result<usize, Diagnostic> {
+    let names = || subjects.iter().map(|subject| subject.system.ast.name.text.as_str());
+    match (on, subjects) {
+        (Some(on), _) => names().position(|name| name == on.text).ok_or_else(|| {
+            error(codes::UNKNOWN_NAME, on.span, format!("there is no system `{}`", on.text)).suggest(&on.text, names())
+        }),
+        (None, [_]) => Ok(0),
+        (None, []) => Err(error(codes::WHICH_SYSTEM, span, "the project has no system")
+            .hint("declare one, such as `system Demo { tick 10 ms }`")),
+        (None, _) => Err(error(codes::WHICH_SYSTEM, span, "the project has several systems")
+            .hint(format!("add `on {}` after the name", names().collect::<Vec<_>>().join("` or `on ")))),
+    }
+}
+
+/// Finds the faults that a component or constant would have in any system.
+fn check_unused(namespace: &Namespace, mut used: FxHashSet<Span>, resources: &mut dyn Resources, report: &mut Report) {
+    for template in namespace.templates() {
+        if !used.contains(&template.ast.span) {
+            let mut builder = Builder::new(namespace, resources, report);
+            builder.build(template);
+            used.extend(builder.components());
+        }
+    }
+    let (name, span) = (ast::Name { text: String::new(), span: Span::default() }, Span::default());
+    let nothing = ast::Component { doc: None, is_system: false, name, members: Vec::new(), span };
+    let nothing = Template::new(&nothing, Layer::Project, report);
+    let mut builder = Builder::new(namespace, resources, report);
+    builder.build(&nothing);
+    for item in &namespace.items {
+        if let Item::Const(constant) = item {
+            let _ = builder.global_const(constant, Layer::Project);
+        }
+    }
+}
+
+fn check_case_count(plan: &Plan, report: &mut Report) {
+    let largest = plan.scenarios.iter().max_by_key(|scenario| scenario.case_count());
+    if let Some(largest) = largest.filter(|_| plan.cases().count() > CASE_LIMIT) {
+        let message = format!("the project has more than {CASE_LIMIT} cases, and this scenario has the most");
+        report.add(error(codes::TOO_MANY_CASES, largest.span, message).hint("sweep fewer values"));
+    }
+}

@@ -1,0 +1,184 @@
+//! Compiles a scenario's steps into instructions.
+
+mod length;
+mod stimulus;
+mod sweep;
+
+use crate::builder::{Builder, Timing};
+use crate::codes;
+use crate::report::{Checked, duplicate, error, warning};
+use ironbird_diagnostic::Span;
+use ironbird_ir::model::{Rig, Role, SignalId, Type, Work};
+use ironbird_ir::scenario::{Action, Instruction, Scenario, Waiver};
+use ironbird_syntax::ast::{self, StepKind};
+use rustc_hash::FxHashSet;
+
+/// A scenario so far, and what its steps have done.
+#[derive(Default)]
+struct Draft {
+    scenario: Scenario,
+    rig: Rig,
+    repeat: Option<Span>,
+    /// A tick may have run.
+    started: bool,
+    /// A change that no tick has seen yet.
+    pending: Option<Span>,
+    injected: FxHashSet<SignalId>,
+    /// What the present step's followers read.
+    followed: Vec<SignalId>,
+    /// Some step was refused, so what it reads is unknown.
+    incomplete: bool,
+}
+
+impl<'a> Builder<'a> {
+    /// `model` is the position of this system in the plan.
+    pub fn scenario(&mut self, written: &'a ast::Scenario, model: usize) -> Scenario {
+        let (name, doc) = (written.name.value.clone(), written.doc.clone().unwrap_or_default());
+        let scenario = Scenario { name, doc, model, repeats: 1, span: written.span, ..Scenario::default() };
+        let mut draft = Draft { scenario, ..Draft::default() };
+        self.at(self.site_in(self.root(), Timing::BetweenTicks), |this| {
+            // The steps would only blame the names that a refused sweep was to bring.
+            if this.sweeps(&written.steps, &mut draft).is_ok() {
+                for step in &written.steps {
+                    draft.incomplete |= this.step(step, &mut draft).is_err();
+                    this.followers.clear();
+                }
+                this.check_locals_are_read(&draft);
+            }
+        });
+        self.locals.clear();
+        let rig = (!draft.rig.observers.is_empty()).then(|| self.model.rigs.push(draft.rig));
+        Scenario { rig, ..draft.scenario }
+    }
+
+    fn step(&mut self, step: &ast::Step, draft: &mut Draft) -> Checked<()> {
+        let actions = match &step.kind {
+            StepKind::Set { target, value } => self.set(target, value)?,
+            StepKind::Tune { target, value } => self.tune(target, value, draft.started)?,
+            StepKind::Inject { target, value } => self.inject(target, value, draft)?,
+            StepKind::Clear(target) => self.clear(target, draft)?,
+            StepKind::Run(length) => vec![Action::Run { length: self.length_of_time(length, 0, draft)? }],
+            StepKind::Check { condition, duration } => vec![self.check(condition, duration.as_ref(), draft)?],
+            StepKind::Wait { condition, earliest, latest } => {
+                vec![self.wait(condition, earliest.as_ref(), latest, draft)?]
+            }
+            StepKind::Note(text) => vec![Action::Note(text.value.clone())],
+            _ => return self.heading(step, draft),
+        };
+        self.adopt_followers(draft);
+        for action in actions {
+            let instruction = Instruction { observed: self.observed(&action, draft), action, span: step.span };
+            self.track_changes(&instruction, draft);
+            draft.scenario.instructions.push(instruction);
+        }
+        Ok(())
+    }
+
+    /// A step that speaks of the whole scenario, wherever it stands.
+    fn heading(&mut self, step: &ast::Step, draft: &mut Draft) -> Checked<()> {
+        let scenario = &mut draft.scenario;
+        match &step.kind {
+            StepKind::Verifies(ids) => scenario.verifies.extend(ids.iter().map(|id| id.value.clone())),
+            StepKind::Waives { requirements, reason } => scenario.waives.extend(
+                requirements.iter().map(|id| Waiver { requirement: id.value.clone(), reason: reason.value.clone() }),
+            ),
+            StepKind::Repeat(count) => {
+                if let Some(first) = draft.repeat.replace(step.span) {
+                    return self.refuse(duplicate("`repeat`", step.span, first));
+                }
+                scenario.repeats = match self.fixed(count, Type::Int, "the count of a `repeat`")? as i64 {
+                    repeats @ 1.. => repeats as u64,
+                    _ => return self.refuse(error(codes::BAD_SWEEP, count.span, "a case runs at least once")),
+                };
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn check(&mut self, condition: &ast::Expr, length: Option<&ast::Expr>, draft: &Draft) -> Checked<Action> {
+        let condition = self.typed(condition, Type::Bool);
+        Ok(match length.map(|length| self.length_of_time(length, 1, draft)).transpose()? {
+            Some(length) => Action::Hold { condition: condition?, length },
+            None => Action::Check { condition: condition? },
+        })
+    }
+
+    fn wait(
+        &mut self,
+        condition: &ast::Expr,
+        earliest: Option<&ast::Expr>,
+        latest: &ast::Expr,
+        draft: &Draft,
+    ) -> Checked<Action> {
+        let condition = self.typed(condition, Type::Bool);
+        let earliest = earliest.map(|earliest| self.length_of_time(earliest, 0, draft)).transpose();
+        let (latest, earliest) = (self.length_of_time(latest, 0, draft)?, earliest?);
+        if let Some(earliest) = earliest
+            && self.constant(earliest)?.zip(self.constant(latest)?).is_some_and(|(from, to)| from > to)
+        {
+            let span = self.span(earliest).to(self.span(latest));
+            return self.refuse(error(codes::EMPTY_WINDOW, span, "this window ends before it begins"));
+        }
+        Ok(Action::Wait { condition: condition?, earliest, latest })
+    }
+
+    fn adopt_followers(&mut self, draft: &mut Draft) {
+        draft.followed.clear();
+        for task in &self.followers {
+            if let Work::Equation(equation) = &task.work {
+                self.model.visit_reads(equation.value, &mut |signal, _| draft.followed.push(signal));
+            }
+        }
+        draft.rig.observers.append(&mut self.followers);
+    }
+
+    /// The signals that a step names, each once.
+    fn observed(&self, action: &Action, draft: &Draft) -> Vec<SignalId> {
+        let mut observed = Vec::from_iter(changed(action));
+        action.operands().for_each(|expr| self.model.visit_reads(expr, &mut |signal, _| observed.push(signal)));
+        observed.extend(&draft.followed);
+        let mut seen = FxHashSet::default();
+        let is_named = |signal: SignalId| {
+            self.model.signals[signal].role != Role::Follower && !self.facts[signal.index()].constant
+        };
+        observed.retain(|&signal| is_named(signal) && seen.insert(signal));
+        observed
+    }
+
+    fn track_changes(&mut self, instruction: &Instruction, draft: &mut Draft) {
+        match instruction.action {
+            Action::Set { .. } | Action::Tune { .. } | Action::Inject { .. } | Action::Clear { .. } => {
+                draft.pending = Some(instruction.span);
+            }
+            Action::Run { length } if matches!(self.constant(length), Ok(Some(0))) => {}
+            Action::Run { .. } | Action::Hold { .. } | Action::Wait { .. } => {
+                (draft.started, draft.pending) = (true, None)
+            }
+            Action::Check { .. } => self.warn_if_stale(instruction, draft),
+            Action::Note(_) => {}
+        }
+    }
+
+    fn warn_if_stale(&mut self, check: &Instruction, draft: &Draft) {
+        let computed = check.observed.iter().find(|signal| self.facts[signal.index()].writer.is_some());
+        if let (Some(change), Some(&computed)) = (draft.pending, computed) {
+            let message =
+                format!("this checks `{}` before any tick has seen the change", self.model.signals[computed].name);
+            let diagnostic =
+                warning(codes::STALE_CHECK, check.span, message).related(change, "it acts from the next tick");
+            self.complain(diagnostic.hint("add `run 1 tick` before the check"));
+        }
+    }
+}
+
+/// The signal that an action changes.
+fn changed(action: &Action) -> Option<SignalId> {
+    match *action {
+        Action::Set { signal, .. }
+        | Action::Tune { signal, .. }
+        | Action::Inject { signal, .. }
+        | Action::Clear { signal } => Some(signal),
+        _ => None,
+    }
+}
