@@ -4,7 +4,7 @@ mod connect;
 mod equation;
 mod machine;
 
-use crate::builder::{Builder, Site, Timing};
+use crate::builder::{Builder, Timing};
 use crate::names::Entity;
 use crate::report::Checked;
 use ironbird_ir::model::{Assignment, InstanceId, Task, Type, Work};
@@ -18,6 +18,9 @@ impl Builder<'_> {
         }
         let members = scope.members();
         self.at(self.site_in(instance, Timing::InTick), |this| {
+            if !this.meets_requires(members) {
+                return;
+            }
             for (position, member) in members.iter().enumerate() {
                 let _ = this.member_behaviour(member, position);
                 // After their reader, so that it finds the previous value still in place.
@@ -39,9 +42,6 @@ impl Builder<'_> {
             (Member::Assume(condition), _) => {
                 let condition = self.typed(condition, Type::Bool)?;
                 self.model.assumptions.push(condition);
-            }
-            (Member::Require(require), _) => {
-                self.at(Site { timing: Timing::BeforeStart, ..self.site }, |this| this.require(require))?;
             }
             (Member::Profile(profile), _) => self.check_profile(profile),
             _ => {}

@@ -1,13 +1,23 @@
 //! `require`: a component's conditions on its parameters.
 
-use crate::builder::Builder;
+use crate::builder::{Builder, Site, Timing};
 use crate::codes;
 use crate::report::{Checked, error};
 use ironbird_ir::model::{Constraint, Type};
 use ironbird_syntax::ast;
 
 impl Builder<'_> {
-    pub fn require(&mut self, require: &ast::Require) -> Checked<()> {
+    /// False if one is broken. The equations may rely on it, so they are then not worth checking.
+    pub fn meets_requires(&mut self, members: &[ast::Member]) -> bool {
+        for member in members {
+            if let ast::Member::Require(require) = member {
+                let _ = self.at(Site { timing: Timing::BeforeStart, ..self.site }, |this| this.require(require));
+            }
+        }
+        self.guessing || !self.scopes[self.site.instance.index()].misconfigured
+    }
+
+    fn require(&mut self, require: &ast::Require) -> Checked<()> {
         let condition = self.typed(&require.condition, Type::Bool)?;
         self.require_static(condition, "a `require`")?;
         let (instance, message) = (self.site.instance, self.about_instance(&require.message.value));

@@ -91,7 +91,8 @@ impl<'a> Builder<'a> {
             Instance { path: String::new(), component: name.text.clone(), parent: None, period: 0, span: name.span };
         let root = self.add_instance(root, Scope::native(system, &[]));
         let tick = self.own_tick(root).and_then(Result::ok);
-        self.guessing = tick.is_none();
+        // A tick can also fail over a parameter whose own fault is yet to be reported.
+        self.guessing = !system.ast.is_system || tick.is_none() && self.report.has_errors();
         self.model.tick = tick.unwrap_or(GUESSED_TICK);
         self.model.instances[root].period = self.model.tick;
         let mut next = 0;

@@ -70,7 +70,7 @@ impl Builder<'_> {
             Written::Ticks(count) => self.ticks(count, span),
             Written::Unary { op: UnaryOp::Not, operand } => self.not(operand, span),
             Written::Unary { operand, .. } => self.negated(operand, span),
-            Written::Binary { op, left, right } => self.infix(*op, left, right, span),
+            Written::Binary { .. } => self.infix(expr),
             Written::Near { negated, left, right, tolerance } => self.near(*negated, left, right, tolerance, span),
             Written::Call { function, bounds, args } => self.call(function, bounds.as_deref(), args, span),
             Written::Temporal { .. } => self.temporal(span),
@@ -87,9 +87,14 @@ impl Builder<'_> {
     }
 
     pub fn scalar(&mut self, expr: &ast::Expr) -> Checked<ExprId> {
-        match self.term(expr)? {
+        let term = self.term(expr)?;
+        self.single(term, expr.span)
+    }
+
+    fn single(&mut self, term: Term, span: Span) -> Checked<ExprId> {
+        match term {
             Term::Scalar(scalar) => Ok(scalar),
-            array => self.wrong_shape(&[], array.shape(), expr.span),
+            array => self.wrong_shape(&[], array.shape(), span),
         }
     }
 

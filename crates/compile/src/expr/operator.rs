@@ -50,13 +50,27 @@ impl Builder<'_> {
         self.unify(operands)
     }
 
-    pub(super) fn infix(&mut self, op: BinaryOp, left: &ast::Expr, right: &ast::Expr, span: Span) -> Checked<ExprId> {
-        if matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) {
-            let (first, second) = (self.term(left), self.term(right));
-            return self.equality(op == BinaryOp::NotEqual, first?, second?, span);
+    /// It loops over a chain such as `a + b + c`, which can be too long to recurse into.
+    pub(super) fn infix(&mut self, whole: &ast::Expr) -> Checked<ExprId> {
+        let (mut first, mut links) = (whole, Vec::new());
+        while let ast::ExprKind::Binary { op, left, right } = &first.kind {
+            links.push((*op, right, first.span));
+            first = left;
         }
-        let (left, right) = (self.scalar(left), self.scalar(right));
-        self.combine(op, left?, right?, span)
+        let mut chain = self.term(first);
+        for (op, written, span) in links.into_iter().rev() {
+            let right = self.term(written);
+            chain = chain
+                .and_then(|left| match op {
+                    BinaryOp::Equal | BinaryOp::NotEqual => self.equality(op == BinaryOp::NotEqual, left, right?, span),
+                    _ => {
+                        let (left, right) = (self.single(left, first.span), self.single(right?, written.span));
+                        self.combine(op, left?, right?, span)
+                    }
+                })
+                .map(Term::Scalar);
+        }
+        self.single(chain?, whole.span)
     }
 
     fn combine(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> Checked<ExprId> {
