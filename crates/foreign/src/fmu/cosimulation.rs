@@ -10,7 +10,8 @@ pub struct CoSimulation<A: Api> {
     /// Absent between discarding a spent library and loading the next.
     wiring: Option<Wiring<A>>,
     state: State,
-    steps: i64,
+    /// A count. As a double it stays exact, and spares each step a conversion.
+    steps: f64,
     /// The step in seconds.
     step: f64,
     /// Whether the library has made an instance before.
@@ -40,7 +41,7 @@ impl<A: Api> CoSimulation<A> {
         Ok(CoSimulation {
             wiring: Some(Wiring::load(&setup)?),
             state: State::Empty,
-            steps: 0,
+            steps: 0.0,
             step: setup.link.period as f64 / 1e9,
             used: false,
             log_mark: 0,
@@ -84,19 +85,19 @@ impl<A: Api> CoSimulation<A> {
             return Err(self.not_running());
         };
         wiring.inputs.send(instance, memory)?;
-        let time = self.steps as f64 * self.step;
+        let time = self.steps * self.step;
         match wiring.api.do_step(instance, time, self.step) {
             Ok(()) => {}
             // The model ran to the end of this step, so the step counts and the next one fails.
             Err(Halt::Ended(Some(reached))) if reaches(reached, time, self.step) => self.state = State::Ended(instance),
             Err(halt) => return Err(self.halted(halt)),
         }
-        self.steps += 1;
+        self.steps += 1.0;
         wiring.outputs.fetch(instance, memory)
     }
 
     fn now(&self) -> String {
-        format_duration(self.steps.saturating_mul(self.setup.link.period))
+        format_duration((self.steps as i64).saturating_mul(self.setup.link.period))
     }
 
     #[cold]
@@ -148,7 +149,7 @@ impl<A: Api> Part for CoSimulation<A> {
         // How an abandoned case ends has no bearing on this one.
         let _ = self.finish();
         self.failure.clear();
-        self.steps = 0;
+        self.steps = 0.0;
         self.log_mark = self.setup.log.mark();
         self.initialise(memory).map_err(|problem| self.fail(*problem))
     }

@@ -147,11 +147,12 @@ impl Api for Fmi3 {
         unsafe { (self.do_step)(instance, time, step, true, &mut event, &mut terminate, &mut early, &mut reached) }
             .check("fmi3DoStep")
             .map_err(Halt::Call)?;
-        // An early return was not allowed, so a model that makes one anyway cannot go on.
-        if terminate != 0 || (early != 0 && !reaches(reached, time, step)) {
-            return Err(Halt::Ended(Some(reached)));
+        if terminate | early == 0 {
+            return Ok(());
         }
-        Ok(())
+        std::hint::cold_path();
+        // An early return was not allowed, so a model that makes one anyway cannot go on.
+        if terminate == 0 && reaches(reached, time, step) { Ok(()) } else { Err(Halt::Ended(Some(reached))) }
     }
 
     fn terminate(&self, instance: Instance) -> Result<(), BadCall> {
