@@ -181,8 +181,9 @@ impl Builder<'_> {
         let values = self.namespace.globals().filter(|(_, global)| !matches!(global, Global::Component(_)));
         let members = self.scopes[self.site.instance.index()].names().into_iter().filter(|_| self.site.sees_members);
         let others = self.locals.keys().copied().chain(self.foreign_enums.keys().map(String::as_str));
-        let diagnostic = self.suggest_in_parts(diagnostic, text);
-        diagnostic.suggest(text, members.chain(values.map(|(name, _)| name)).chain(others).chain(["time", "dt"]))
+        let diagnostic =
+            diagnostic.suggest(text, members.chain(values.map(|(name, _)| name)).chain(others).chain(["time", "dt"]));
+        self.suggest_in_parts(diagnostic, text)
     }
 
     /// Hints at a direct part that has a member of exactly this name.

@@ -2,6 +2,7 @@
 
 use crate::builder::Builder;
 use crate::codes;
+use crate::declare::fmu_ports;
 use crate::expr::{Place, Term};
 use crate::names::Entity;
 use crate::report::{Checked, Refused, error, gather};
@@ -43,7 +44,7 @@ impl Builder<'_> {
         if let Some(fmu) = &scope.fmu {
             let (interface, role) =
                 (fmu.interface.clone(), if role == Role::Input { PortRole::Input } else { PortRole::Output });
-            let ports = interface.ports.iter().enumerate().filter(|(_, port)| port.role == role);
+            let ports = fmu_ports(&interface).filter(|(_, port)| port.role == role);
             return gather(ports.map(|(position, port)| Ok((port.name.clone(), self.fmu_port(part, position)?))));
         }
         gather(scope.members().iter().enumerate().filter_map(|(position, member)| match member {

@@ -25,6 +25,11 @@ pub struct Variables {
     starts: FxHashMap<usize, Place>,
 }
 
+/// The ports and their positions, apart from arrays of no elements, which have no signals.
+pub fn ports(interface: &Interface) -> impl Iterator<Item = (usize, &Port)> {
+    interface.ports.iter().enumerate().filter(|(_, port)| !port.shape.contains(&0))
+}
+
 impl Builder<'_> {
     pub(super) fn declare_fmu(&mut self, mut instance: Instance, written: &ast::Instance) -> Checked<InstanceId> {
         let [ast::Arg { name: None, value: ast::Expr { kind: ast::ExprKind::Text(path), span }, .. }, args @ ..] =
@@ -42,7 +47,7 @@ impl Builder<'_> {
         let part = self.add_instance(instance, Scope { fmu: Some(Box::new(variables)), ..Scope::default() });
         let mut given = FxHashMap::default();
         gather(args.iter().map(|arg| self.fmu_argument(part, arg, &mut given)))?;
-        for (position, port) in interface.ports.iter().enumerate() {
+        for (position, port) in ports(&interface) {
             if matches!(port.role, PortRole::Input | PortRole::Output) {
                 self.fmu_port(part, position)?;
             }
@@ -51,7 +56,7 @@ impl Builder<'_> {
     }
 
     fn variables(&mut self, part: ForeignPart, interface: Arc<Interface>) -> Variables {
-        let names = interface.ports.iter().enumerate().flat_map(|(position, port)| {
+        let names = ports(&interface).flat_map(|(position, port)| {
             port.aliases.iter().chain([&port.name]).map(move |name| (name.clone(), position))
         });
         Variables {

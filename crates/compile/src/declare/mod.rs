@@ -8,6 +8,7 @@ mod signal;
 mod states;
 mod types;
 
+pub use fmu::ports as fmu_ports;
 pub use signal::Blueprint;
 
 use crate::builder::{Builder, NESTING_LIMIT, Site, Timing};

@@ -114,6 +114,10 @@ impl<'a> Builder<'a> {
             return Ok(());
         }
         let message = format!("`{}` has no parameter `{}`", template.ast.name.text, name.text);
+        if template.members.contains_key(name.text.as_str()) {
+            let hint = "an argument sets a parameter; an input is wired with an equation";
+            return self.refuse(error(codes::BAD_ARGUMENT, name.span, message).hint(hint));
+        }
         let hint = match params().collect::<Vec<_>>().join("`, `") {
             none if none.is_empty() => "it has no parameters".to_owned(),
             list => format!("its parameters are `{list}`"),

@@ -117,7 +117,7 @@ impl<'a> Builder<'a> {
                 let message = format!("`{name}` is no input or parameter, and no step reads it");
                 let diagnostic = error(codes::UNREAD_SWEEP, self.model.signals[local].span, message);
                 let known = self.scopes[self.root().index()].names();
-                self.complain(self.suggest_in_parts(diagnostic, name).suggest(name, known));
+                self.complain(self.suggest_in_parts(diagnostic.suggest(name, known), name));
             }
         }
     }
