@@ -1,0 +1,97 @@
+//! The document of one case.
+
+mod step;
+mod values;
+
+use crate::CaseRun;
+use crate::verdict::CaseVerdict;
+use ironbird_ir::outcome::Verdict;
+use ironbird_ir::plan::{Case, Plan};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::BTreeMap;
+use step::{FaultResult, StepResult};
+use values::Values;
+
+/// A case, as it is known before it runs.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Case")]
+pub(crate) struct CaseEntry<'a> {
+    /// The scenario's name, and in brackets what sets this case apart.
+    name: String,
+    scenario: &'a str,
+    system: &'a str,
+    /// What each `sweep` gives its target.
+    sweep: Values<'a>,
+    /// Which repeat this is, from 1.
+    repeat: u64,
+    /// The IDs of the requirements that the scenario links.
+    verifies: &'a [String],
+}
+
+/// What became of a case.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct CaseResult<'a> {
+    #[serde(flatten)]
+    entry: CaseEntry<'a>,
+    #[serde(with = "CaseVerdict")]
+    verdict: Verdict,
+    /// How many ticks were completed.
+    ticks: u64,
+    /// Depends only on the run's seed and on which case this is.
+    seed: u64,
+    /// The verdict of each formal requirement that was judged, by ID.
+    requirements: BTreeMap<&'a str, RequirementResult>,
+    steps: Vec<StepResult<'a>>,
+    /// Present exactly when the verdict is `error`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<FaultResult<'a>>,
+    /// What foreign parts logged.
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    log: &'a [String],
+    /// The name of the case's file in the folder of traces.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RequirementResult {
+    verdict: &'static str,
+    /// The tick at which a violation became certain.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tick: Option<u64>,
+}
+
+impl<'a> CaseEntry<'a> {
+    pub fn new(plan: &'a Plan, case: Case) -> Self {
+        let scenario = &plan.scenarios[case.scenario];
+        let model = &plan.models[scenario.model];
+        Self {
+            name: scenario.case_name(model, case.number),
+            scenario: &scenario.name,
+            system: &model.name,
+            sweep: Values::new(model, scenario.swept(case.number)),
+            repeat: case.number % scenario.repeats + 1,
+            verifies: &scenario.verifies,
+        }
+    }
+}
+
+impl<'a> CaseResult<'a> {
+    pub fn new(case: &CaseRun<'a>) -> Self {
+        let CaseRun { run, outcome, .. } = *case;
+        let entry = CaseEntry::new(run.plan, case.case);
+        let trace_name = run.trace_name.filter(|_| outcome.verdict != Verdict::NotRun);
+        Self {
+            trace: trace_name.map(|name| name(case.index, &entry.name)),
+            entry,
+            verdict: outcome.verdict,
+            ticks: outcome.ticks,
+            seed: case.scenario().case_seed(run.seed, case.case.number),
+            requirements: BTreeMap::new(),
+            steps: outcome.steps.iter().map(|step| StepResult::new(case, step)).collect(),
+            fault: outcome.fault.as_ref().map(|fault| FaultResult::new(case, fault)),
+            log: &outcome.log,
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Why a case did not pass, in words, for terminals and JUnit alike.
+
+use crate::place::Place;
+use crate::{CaseRun, counted, printable};
+use ironbird_diagnostic::Span;
+use ironbird_ir::format_duration;
+use ironbird_ir::outcome::{Fault, StepOutcome, StepStatus, Verdict};
+
+const MOST_FAILED_STEPS: usize = 20;
+const MOST_LOG_LINES: usize = 10;
+
+impl CaseRun<'_> {
+    /// One printable line, or none for a pass.
+    pub fn reason(&self) -> Option<String> {
+        match (&self.outcome.fault, self.failed_steps().next()) {
+            (Some(fault), _) => Some(self.fault_headline(fault)),
+            (None, Some(step)) if self.outcome.verdict == Verdict::Failed => Some(self.step_headline(step)),
+            _ => self.plain_reason(),
+        }
+    }
+
+    /// Printable lines: each failed step with its source and observed values, the fault, and the end of the log.
+    pub fn explanation(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        let mut failed = self.failed_steps();
+        for step in failed.by_ref().take(MOST_FAILED_STEPS) {
+            self.explain_step(step, &mut lines);
+        }
+        match failed.count() {
+            0 => {}
+            more => lines.push(format!("and {}", counted(more as u64, "more failed step"))),
+        }
+        if let Some(fault) = &self.outcome.fault {
+            lines.push(self.fault_headline(fault));
+            self.quote(fault.span, &mut lines);
+        }
+        lines.extend(self.plain_reason());
+        let log = &self.outcome.log[self.outcome.log.len().saturating_sub(MOST_LOG_LINES)..];
+        lines.extend(log.iter().map(|line| format!("log: {}", printable(line))));
+        lines
+    }
+
+    fn failed_steps(&self) -> impl Iterator<Item = &StepOutcome> {
+        self.outcome.steps.iter().filter(|step| step.status.is_failure())
+    }
+
+    /// For the verdicts that no step or fault accounts for.
+    fn plain_reason(&self) -> Option<String> {
+        match self.outcome.verdict {
+            Verdict::Inconclusive => Some("nothing was judged: the scenario needs a `check` or a `wait`".into()),
+            Verdict::Cancelled => Some("the run was cancelled during this case".into()),
+            Verdict::NotRun => Some("the run ended before this case".into()),
+            Verdict::Passed | Verdict::Failed | Verdict::Error => None,
+        }
+    }
+
+    fn explain_step(&self, step: &StepOutcome, lines: &mut Vec<String>) {
+        let instruction = &self.scenario().instructions[step.instruction as usize];
+        lines.push(self.step_headline(step));
+        self.quote(instruction.span, lines);
+        for (&signal, &word) in instruction.observed.iter().zip(&step.observed) {
+            let signal = &self.model().signals[signal];
+            let unit = signal.unit.as_ref().map(|unit| format!(" [{unit}]")).unwrap_or_default();
+            let line = format!("  {} = {}{unit}", signal.name, self.model().show(signal.ty, word));
+            lines.push(printable(&line).into_owned());
+        }
+    }
+
+    fn step_headline(&self, step: &StepOutcome) -> String {
+        let what = match step.status {
+            StepStatus::TimedOut => "wait timed out",
+            StepStatus::TooEarly => "wait ended too early",
+            _ => "check failed",
+        };
+        format!("{what} {}", self.moment(step.tick))
+    }
+
+    fn fault_headline(&self, fault: &Fault) -> String {
+        let moment = fault.tick.map(|tick| format!(" {}", self.moment(tick))).unwrap_or_default();
+        format!("fault{moment}: {}", printable(&fault.message))
+    }
+
+    fn moment(&self, tick: u64) -> String {
+        match tick {
+            0 => "before the first tick".into(),
+            _ => format!("at tick {tick} ({})", format_duration((tick as i64).saturating_mul(self.model().tick))),
+        }
+    }
+
+    /// The place and its source, underlined where the line holds more than the span.
+    fn quote(&self, span: Span, lines: &mut Vec<String>) {
+        let sources = self.run.sources;
+        let place = Place::new(sources, span);
+        lines.push(format!("  --> {}:{}:{}", printable(place.file), place.line, place.column));
+        lines.extend(place.source.lines().map(|line| format!("   | {}", printable(line))));
+        let text = sources.text(span).trim_end();
+        if place.source.len() > text.len() {
+            let before: String = sources.locate(span).line_text.chars().take(place.column - 1).collect();
+            let indent = printable(before.trim_start()).replace(|c| c != '\t', " ");
+            lines.push(format!("   | {indent}{}", "^".repeat(printable(text).chars().count().max(1))));
+        }
+    }
+}

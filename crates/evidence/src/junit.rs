@@ -1,0 +1,102 @@
+//! JUnit XML as Jenkins reads it: a suite for each scenario, and a test case for each case.
+
+use crate::{CaseRun, Counts, Run, Sink, Summary, printable, verdict_word};
+use ironbird_ir::outcome::Verdict;
+use ironbird_ir::scenario::Scenario;
+use quick_xml::escape::{escape, partial_escape};
+use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+
+/// Totals stand ahead of their cases, so the cases wait in a spool until the run ends.
+pub struct JunitSink<Spool: Write, Out> {
+    spool: BufWriter<Spool>,
+    out: Out,
+    suites: Vec<Suite>,
+}
+
+#[derive(Default)]
+struct Suite {
+    scenario: usize,
+    counts: Counts,
+    spooled_bytes: u64,
+}
+
+impl<Spool: Write, Out> JunitSink<Spool, Out> {
+    /// `spool` is empty. Nothing is written to `out` before the end of the run.
+    pub fn new(spool: Spool, out: Out) -> Self {
+        Self { spool: BufWriter::with_capacity(1 << 16, spool), out, suites: Vec::new() }
+    }
+
+    pub fn out(&mut self) -> &mut Out {
+        &mut self.out
+    }
+}
+
+impl<Spool: Read + Write + Seek, Out: Write> Sink for JunitSink<Spool, Out> {
+    fn case(&mut self, case: &CaseRun) -> io::Result<()> {
+        if self.suites.last().is_none_or(|suite| suite.scenario != case.case.scenario) {
+            self.suites.push(Suite { scenario: case.case.scenario, ..Suite::default() });
+        }
+        let xml = test_case(case);
+        let last = self.suites.len() - 1;
+        self.suites[last].counts.add(case.outcome.verdict);
+        self.suites[last].spooled_bytes += xml.len() as u64;
+        self.spool.write_all(xml.as_bytes())
+    }
+
+    fn finish(&mut self, run: &Run, summary: &Summary) -> io::Result<()> {
+        self.spool.rewind()?;
+        let mut spool = BufReader::with_capacity(1 << 16, self.spool.get_mut());
+        let mut out = BufWriter::with_capacity(1 << 16, &mut self.out);
+        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        writeln!(out, r#"<testsuites name="ironbird" {}>"#, totals(&summary.counts))?;
+        for suite in &self.suites {
+            open_suite(&mut out, run, &run.plan.scenarios[suite.scenario], &suite.counts)?;
+            if io::copy(&mut spool.by_ref().take(suite.spooled_bytes), &mut out)? < suite.spooled_bytes {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            writeln!(out, "  </testsuite>")?;
+        }
+        writeln!(out, "</testsuites>")?;
+        out.flush()
+    }
+}
+
+/// CI servers show skipped cases as green, so whatever neither passed nor failed is an error of its own `type`.
+fn totals(counts: &Counts) -> String {
+    let errors = counts.total() - counts.passed - counts.failed;
+    format!(r#"tests="{}" failures="{}" errors="{errors}""#, counts.total(), counts.failed)
+}
+
+fn open_suite(out: &mut impl Write, run: &Run, scenario: &Scenario, counts: &Counts) -> io::Result<()> {
+    let (name, file) = (attribute(&scenario.name), attribute(&run.sources.file(scenario.span.file).path));
+    writeln!(out, r#"  <testsuite name="{name}" {} skipped="0" file="{file}">"#, totals(counts))?;
+    writeln!(out, "    <properties>")?;
+    let seed = run.seed.to_string();
+    let verifies = scenario.verifies.iter().map(|id| ("verifies", id.as_str()));
+    for (name, value) in [("profile", run.profile), ("seed", &seed)].into_iter().chain(verifies) {
+        writeln!(out, r#"      <property name="{name}" value="{}"/>"#, attribute(value))?;
+    }
+    writeln!(out, "    </properties>")
+}
+
+fn test_case(case: &CaseRun) -> String {
+    let (name, system) = (attribute(&case.name()), attribute(&case.model().name));
+    let verdict = case.outcome.verdict;
+    let element = match verdict {
+        Verdict::Passed => return format!("    <testcase name=\"{name}\" classname=\"{system}\"/>\n"),
+        Verdict::Failed => "failure",
+        Verdict::Inconclusive | Verdict::Error | Verdict::Cancelled | Verdict::NotRun => "error",
+    };
+    let kind = verdict_word(verdict);
+    let message = attribute(case.reason().as_deref().unwrap_or(kind));
+    let text = partial_escape(case.explanation().join("\n"));
+    format!(
+        "    <testcase name=\"{name}\" classname=\"{system}\">\n      \
+         <{element} type=\"{kind}\" message=\"{message}\">{text}</{element}>\n    </testcase>\n"
+    )
+}
+
+/// A reader would turn a bare tab into a space.
+fn attribute(text: &str) -> String {
+    escape(printable(text)).replace('\t', "&#9;")
+}

@@ -1,0 +1,72 @@
+//! What a run tells its sinks.
+
+use crate::{Counts, RunVerdict};
+use ironbird_diagnostic::{Diagnostic, Sources};
+use ironbird_ir::model::Model;
+use ironbird_ir::outcome::Outcome;
+use ironbird_ir::plan::{Case, Plan};
+use ironbird_ir::scenario::Scenario;
+use std::io;
+
+/// What is known of a run before its first case.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    pub plan: &'a Plan,
+    pub sources: &'a Sources,
+    pub warnings: &'a [Diagnostic],
+    pub profile: &'a str,
+    pub seed: u64,
+    /// Gives a trace's file name from its case's index and name, if traces are kept.
+    pub trace_name: Option<fn(u64, &str) -> String>,
+}
+
+/// A finished case.
+#[derive(Clone, Copy)]
+pub struct CaseRun<'a> {
+    pub run: &'a Run<'a>,
+    /// Its place in the run, from 0.
+    pub index: u64,
+    pub case: Case,
+    pub outcome: &'a Outcome,
+}
+
+impl<'a> CaseRun<'a> {
+    pub fn scenario(&self) -> &'a Scenario {
+        &self.run.plan.scenarios[self.case.scenario]
+    }
+
+    pub fn model(&self) -> &'a Model {
+        &self.run.plan.models[self.scenario().model]
+    }
+
+    pub fn name(&self) -> String {
+        self.scenario().case_name(self.model(), self.case.number)
+    }
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    pub counts: Counts,
+    /// What went wrong outside any case, such as a report that could not be written.
+    pub errors: Vec<Diagnostic>,
+}
+
+impl Summary {
+    pub fn verdict(&self) -> RunVerdict {
+        if self.errors.is_empty() { self.counts.verdict() } else { RunVerdict::Error }
+    }
+}
+
+/// Takes every case of a run, in order. After it returns an error it is not called again.
+pub trait Sink {
+    fn begin(&mut self, _run: &Run) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn case(&mut self, case: &CaseRun) -> io::Result<()>;
+
+    fn finish(&mut self, _run: &Run, _summary: &Summary) -> io::Result<()> {
+        Ok(())
+    }
+}

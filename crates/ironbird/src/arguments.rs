@@ -1,0 +1,71 @@
+//! Arguments that several commands take.
+
+use ironbird_project::{Refusal, Selection, Suite};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Project {
+    /// The project: a folder, or one .ib file
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+}
+
+/// A project, and which of its cases are meant.
+#[derive(clap::Args)]
+pub struct Cases {
+    #[command(flatten)]
+    project: Project,
+    /// Select this scenario; may be repeated
+    #[arg(long = "scenario", value_name = "NAME")]
+    scenarios: Vec<String>,
+    /// Select this campaign's scenarios; may be repeated
+    #[arg(long = "campaign", value_name = "NAME")]
+    campaigns: Vec<String>,
+    /// How the system's parts run [default: mil]
+    #[arg(long)]
+    profile: Option<String>,
+}
+
+impl Cases {
+    pub fn load(self) -> Result<Suite, Refusal> {
+        let Self { project, scenarios, campaigns, profile } = self;
+        Suite::load(&project.path, &Selection { scenarios, campaigns, profile })
+    }
+}
+
+/// Reads `30s`, `2 min` or `1.5 h`. A bare number is seconds.
+pub fn wall_time(text: &str) -> Result<Duration, &'static str> {
+    const YEAR: f64 = 365.0 * 86_400.0;
+    let text = text.trim();
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = match &text[number.len()..] {
+        "ms" => 1e-3,
+        "" | "s" => 1.0,
+        "m" | "min" => 60.0,
+        "h" => 3600.0,
+        _ => f64::NAN,
+    };
+    match number.trim_end().parse::<f64>().map(|number| number * unit) {
+        Ok(seconds @ 1e-3..=YEAR) => Ok(Duration::from_secs_f64(seconds)),
+        Ok(seconds) if !seconds.is_nan() => Err("it must be between 1 ms and a year"),
+        _ => Err("write a number and one of ms, s, min and h, as in `30s` or `2 min`"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_wall_times() {
+        for (text, milliseconds) in
+            [("30s", 30_000), ("2 min", 120_000), ("1.5h", 5_400_000), ("250 ms", 250), ("7", 7000)]
+        {
+            assert_eq!(wall_time(text), Ok(Duration::from_millis(milliseconds)), "{text}");
+        }
+        for text in ["", "s", "0", "-1 s", "3 ticks", "inf", "NaN s", "1e300 h"] {
+            assert!(wall_time(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! One file for each command, with its `Arguments` and its `execute`.
+
+use crate::{Console, Exit};
+use ironbird_project::Refusal;
+use std::sync::atomic::AtomicBool;
+
+macro_rules! commands {
+    ($($(#[$attribute:meta])* $variant:ident => $module:ident,)*) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($(#[$attribute])* $variant($module::Arguments),)*
+        }
+
+        impl Command {
+            pub fn execute(self, console: &Console, cancel: &AtomicBool) -> Result<Exit, Refusal> {
+                match self {
+                    $(Command::$variant(arguments) => $module::execute(arguments, console, cancel),)*
+                }
+            }
+        }
+    };
+}
+
+mod check;
+mod explain;
+mod fmt;
+mod list;
+mod new;
+mod run;
+mod worker;
+
+commands! {
+    New => new,
+    Check => check,
+    Fmt => fmt,
+    List => list,
+    Run => run,
+    Explain => explain,
+    #[command(hide = true)]
+    Worker => worker,
+}

@@ -1,0 +1,65 @@
+//! The FMUs that a project names, each read and unpacked once.
+
+use crate::scratch::Scratch;
+use crate::snapshot::{ProjectFile, read_file, unreadable};
+use ironbird_compile::Resources;
+use ironbird_diagnostic::{Diagnostic, FileId};
+use ironbird_foreign::codes::CANNOT_UNPACK;
+use ironbird_ir::foreign::{Implementation, Interface};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+/// The largest archive that is read, in bytes.
+pub(crate) const MAX_FMU_SIZE: u64 = 2 << 30;
+
+type Unpacked = Result<(Arc<Interface>, Implementation), Diagnostic>;
+
+/// Dropping it removes the unpacked files.
+pub(crate) struct Fmus {
+    /// The folder of each source file, by id.
+    source_folders: Vec<PathBuf>,
+    by_real_path: HashMap<PathBuf, Unpacked>,
+    scratch: Option<Scratch>,
+}
+
+impl Fmus {
+    pub fn new(files: &[ProjectFile]) -> Self {
+        let source_folders = files.iter().map(|file| file.path.parent().unwrap_or(&file.path).into()).collect();
+        Self { source_folders, by_real_path: HashMap::new(), scratch: None }
+    }
+
+    pub fn real_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.by_real_path.keys()
+    }
+
+    fn unpack(&mut self, path: &Path) -> Unpacked {
+        let archive = read_file(path, MAX_FMU_SIZE)?;
+        let folder = self.new_folder().map_err(|error| {
+            Diagnostic::error(CANNOT_UNPACK, format!("cannot make a temporary folder for the FMU: {error}"))
+        })?;
+        let interface = ironbird_foreign::unpack_fmu(&archive, &folder)?;
+        Ok((Arc::new(interface), Implementation::Fmu { folder }))
+    }
+
+    fn new_folder(&mut self) -> io::Result<PathBuf> {
+        let scratch = self.scratch.take().map_or_else(Scratch::new, Ok)?;
+        let folder = self.scratch.insert(scratch).path().join(format!("fmu{}", self.by_real_path.len()));
+        fs::create_dir(&folder)?;
+        Ok(folder)
+    }
+}
+
+impl Resources for Fmus {
+    fn fmu(&mut self, from: FileId, path: &str) -> Unpacked {
+        let path = self.source_folders.get(from.0 as usize).map_or_else(|| path.into(), |folder| folder.join(path));
+        let real_path = fs::canonicalize(&path).map_err(|error| unreadable(&path, &error))?;
+        if let Some(known) = self.by_real_path.get(&real_path) {
+            return known.clone();
+        }
+        let unpacked = self.unpack(&path);
+        self.by_real_path.insert(real_path, unpacked.clone());
+        unpacked
+    }
+}

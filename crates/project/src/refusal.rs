@@ -1,0 +1,28 @@
+//! Why a request was not carried out.
+
+use crate::codes;
+use ironbird_diagnostic::{Diagnostic, Sources};
+use ironbird_evidence::document::Obstacle;
+
+/// At least one error, with the text that the diagnostics point into.
+#[derive(Debug)]
+pub struct Refusal {
+    pub sources: Sources,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Refusal {
+    /// Whether the request is at fault, or the machine.
+    pub fn obstacle(&self) -> Obstacle {
+        let machine_faults = [codes::UNWRITABLE, ironbird_foreign::codes::CANNOT_UNPACK];
+        let is_machine_fault = |diagnostic: &Diagnostic| machine_faults.contains(&diagnostic.code);
+        if self.diagnostics.iter().any(is_machine_fault) { Obstacle::Error } else { Obstacle::Invalid }
+    }
+}
+
+impl From<Diagnostic> for Refusal {
+    /// For a diagnostic without a span.
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { sources: Sources::default(), diagnostics: vec![diagnostic] }
+    }
+}

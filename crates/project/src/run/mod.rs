@@ -1,0 +1,116 @@
+//! Runs a suite, and streams its outcomes.
+
+mod junit;
+mod outlets;
+
+use crate::output::{prepare_folder, unwritable};
+use crate::snapshot::{has_extension, is_source, shown};
+use crate::{Refusal, Suite, codes, profile};
+use ironbird_diagnostic::Diagnostic;
+use ironbird_evidence::{Run, Sink, Summary};
+use ironbird_ir::outcome::Outcome;
+use ironbird_runner::{Backend, Options};
+use junit::JunitFile;
+use outlets::Outlets;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+use std::{fs, io, thread};
+
+/// A program and arguments that call [`crate::serve_worker`].
+pub type Worker = (PathBuf, Vec<String>);
+
+type NamedReport = (String, Box<dyn Sink>);
+
+#[derive(Clone, Debug)]
+pub struct RunOptions {
+    pub backend: Backend,
+    /// How many cases run at once. One for each core if absent.
+    pub jobs: Option<NonZeroUsize>,
+    /// The wall time that one case may take.
+    pub timeout: Duration,
+    pub seed: u64,
+    pub junit: Option<PathBuf>,
+    /// The folder that gets a CSV file for each case.
+    pub traces: Option<PathBuf>,
+    pub worker: Worker,
+}
+
+impl Suite {
+    /// Hands every case to every sink, in order, even once `cancel` is set or a sink has failed.
+    ///
+    /// Each sink comes with what to call it in a message. The report files finish ahead of them, so their summary
+    /// tells of a report that could not be written.
+    pub fn run(
+        &self,
+        options: &RunOptions,
+        cancel: &AtomicBool,
+        sinks: &mut [(&str, &mut dyn Sink)],
+    ) -> Result<Summary, Refusal> {
+        let mut reports = self.open_reports(options)?;
+        let run = Run {
+            plan: &self.plan,
+            sources: &self.sources,
+            warnings: &self.warnings,
+            profile: profile::name(self.profile),
+            seed: options.seed,
+            trace_name: options.traces.as_ref().map(|_| ironbird_runner::trace_name as _),
+        };
+        let mut outlets = Outlets::new(&run);
+        reports.iter_mut().for_each(|(name, report)| outlets.add(name, report.as_mut()));
+        sinks.iter_mut().for_each(|(name, sink)| outlets.add(name, *sink));
+        self.feed(options, cancel, &mut outlets);
+        Ok(outlets.finish())
+    }
+
+    /// Finds out before anything runs whether the outputs can be written.
+    fn open_reports(&self, options: &RunOptions) -> Result<Vec<NamedReport>, Diagnostic> {
+        let mut reports: Vec<NamedReport> = Vec::new();
+        if let Some(path) = &options.junit {
+            self.protect_sources(path)?;
+            let report = JunitFile::open(path).map_err(|error| unwritable(path, &error))?;
+            reports.push((format!("`{}`", shown(path)), Box::new(report)));
+        }
+        if let Some(folder) = &options.traces {
+            prepare_folder(folder).map_err(|error| unwritable(folder, &error))?;
+        }
+        Ok(reports)
+    }
+
+    fn protect_sources(&self, output: &Path) -> Result<(), Diagnostic> {
+        let real_path = fs::canonicalize(output).unwrap_or_else(|_| output.into());
+        let looks_like_source = |path: &Path| is_source(path) || has_extension(path, "fmu");
+        if looks_like_source(output) || looks_like_source(&real_path) || self.input_paths().any(|p| *p == real_path) {
+            let message = format!("a report cannot be written to `{}`, which names a source file", shown(output));
+            return Err(Diagnostic::error(codes::OVERWRITES_SOURCE, message).hint("choose another path"));
+        }
+        Ok(())
+    }
+
+    fn feed(&self, options: &RunOptions, cancel: &AtomicBool, outlets: &mut Outlets) {
+        let total = self.plan.cases().count();
+        if outlets.are_sound() && total > 0 {
+            let ran =
+                ironbird_runner::run(&self.plan, 0..total, &runner_options(options), cancel, &mut |index, case| {
+                    outlets.deliver(index, &case);
+                    if outlets.are_sound() { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
+                });
+            if let Some(error) = ran.err().filter(|_| outlets.are_sound()) {
+                outlets.fail(Diagnostic::error(codes::RUN_ABORTED, format!("the run could not go on: {error}")));
+            }
+        }
+        let not_run = Outcome::default();
+        (outlets.delivered()..total).for_each(|index| outlets.deliver(index, &not_run));
+    }
+}
+
+fn runner_options(options: &RunOptions) -> Options {
+    Options {
+        backend: options.backend,
+        jobs: options.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
+        timeout: options.timeout,
+        traces: options.traces.clone(),
+        worker: options.worker.clone(),
+    }
+}

@@ -1,0 +1,61 @@
+//! Which scenarios a request takes.
+
+use crate::codes;
+use ironbird_compile::Campaign;
+use ironbird_diagnostic::Diagnostic;
+use ironbird_ir::plan::{CASE_LIMIT, Plan};
+
+/// Names add up. With none, every scenario is selected.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub scenarios: Vec<String>,
+    pub campaigns: Vec<String>,
+    /// As `--profile` takes it. `mil` if absent.
+    pub profile: Option<String>,
+}
+
+impl Selection {
+    pub fn is_whole_project(&self) -> bool {
+        self.scenarios.is_empty() && self.campaigns.is_empty()
+    }
+
+    /// Leaves the selected scenarios in the plan, in source order. Returns what is wrong with the selection.
+    pub(crate) fn apply(&self, plan: &mut Plan, campaigns: &[Campaign]) -> Vec<Diagnostic> {
+        let scenario_names: Vec<&str> = plan.scenarios.iter().map(|scenario| scenario.name.as_str()).collect();
+        let campaign_names: Vec<&str> = campaigns.iter().map(|campaign| campaign.name.as_str()).collect();
+        let mut unknown = Vec::new();
+        let mut selected = vec![self.is_whole_project(); plan.scenarios.len()];
+        for index in find("scenario", &self.scenarios, &scenario_names, &mut unknown) {
+            selected[index] = true;
+        }
+        for campaign in find("campaign", &self.campaigns, &campaign_names, &mut unknown) {
+            campaigns[campaign].scenarios.iter().for_each(|&index| selected[index] = true);
+        }
+        if !unknown.is_empty() {
+            return unknown;
+        }
+        let mut selected = selected.into_iter();
+        plan.scenarios.retain(|_| selected.next() == Some(true));
+        check_size(plan).into_iter().collect()
+    }
+}
+
+/// The positions of the wanted names.
+fn find(kind: &str, wanted: &[String], names: &[&str], unknown: &mut Vec<Diagnostic>) -> Vec<usize> {
+    for name in wanted.iter().filter(|name| !names.contains(&name.as_str())) {
+        let error = Diagnostic::error(codes::UNKNOWN_SELECTION, format!("there is no {kind} named `{name}`"));
+        unknown.push(error.hint("`ironbird list` shows the names").suggest(name, names.iter().copied()));
+    }
+    (0..names.len()).filter(|&index| wanted.iter().any(|name| name == names[index])).collect()
+}
+
+fn check_size(plan: &Plan) -> Option<Diagnostic> {
+    let Some(largest) = plan.scenarios.iter().max_by_key(|scenario| scenario.case_count()) else {
+        return Some(Diagnostic::warning(codes::NOTHING_TO_RUN, "there is no scenario to run"));
+    };
+    (plan.cases().count() > CASE_LIMIT).then(|| {
+        Diagnostic::error(codes::TOO_MANY_CASES, format!("the selection has more than {CASE_LIMIT} cases"))
+            .at(largest.span)
+            .hint("this scenario has the most")
+    })
+}

@@ -1,0 +1,138 @@
+//! A project's source text, read once.
+
+use crate::{Refusal, codes};
+use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
+
+/// Whatever happens to the files afterwards, this is what is checked and run.
+#[derive(Default)]
+pub struct Snapshot {
+    pub(crate) sources: Sources,
+    /// Ordered by path. A file's position is its id in `sources`.
+    pub(crate) files: Vec<ProjectFile>,
+}
+
+pub(crate) struct ProjectFile {
+    pub id: FileId,
+    /// As it was found, which is what the paths in it are relative to.
+    pub path: PathBuf,
+    /// With links resolved.
+    pub real_path: PathBuf,
+}
+
+impl Snapshot {
+    /// Reads one `.ib` file, or all those below a folder.
+    pub fn read(project: &Path) -> Result<Self, Refusal> {
+        let paths = find_sources(project)?;
+        if paths.is_empty() {
+            return Err(not_a_project(project).into());
+        }
+        let mut snapshot = Self::default();
+        let mut seen = HashSet::new();
+        let diagnostics: Vec<_> = paths.into_iter().filter_map(|path| snapshot.add(path, &mut seen).err()).collect();
+        if diagnostics.is_empty() { Ok(snapshot) } else { Err(Refusal { sources: snapshot.sources, diagnostics }) }
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// A file that links reach twice is read once.
+    fn add(&mut self, path: PathBuf, seen: &mut HashSet<PathBuf>) -> Result<(), Diagnostic> {
+        let real_path = fs::canonicalize(&path).map_err(|error| unreadable(&path, &error))?;
+        if !seen.insert(real_path.clone()) {
+            return Ok(());
+        }
+        let bytes = read_file(&path, ironbird_syntax::MAX_FILE_SIZE as u64)?;
+        let text = String::from_utf8(bytes).map_err(|error| {
+            let file = self.sources.add(shown(&path), String::from_utf8_lossy(error.as_bytes()));
+            let start = error.utf8_error().valid_up_to() as u32;
+            Diagnostic::error(codes::NOT_UTF8, format!("`{}` is not UTF-8 text", shown(&path)))
+                .at(Span { file, start, end: start })
+                .hint("save it as UTF-8")
+        })?;
+        let id = self.sources.add(shown(&path), text);
+        self.files.push(ProjectFile { id, path, real_path });
+        Ok(())
+    }
+}
+
+pub(crate) fn find_sources(project: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    let mut paths = Vec::new();
+    let walk = WalkDir::new(project).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| !is_hidden_folder(entry)) {
+        match entry {
+            Ok(entry) if !entry.file_type().is_dir() && is_source(entry.path()) => paths.push(entry.into_path()),
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(project);
+                // A loop or a dangling link hides no source, but an unreadable folder may.
+                let may_hide_source = error.depth() == 0 || is_source(path) || (path.is_dir() && !is_hidden(path));
+                if let Some(cause) = error.io_error().filter(|_| may_hide_source) {
+                    return Err(unreadable(path, cause));
+                }
+            }
+        }
+    }
+    Ok(paths)
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_hidden_folder(entry: &DirEntry) -> bool {
+    entry.depth() > 0 && entry.file_type().is_dir() && is_hidden(entry.path())
+}
+
+/// Emacs' locks and macOS' resource forks take the name of the file beside them, behind a prefix.
+pub(crate) fn is_source(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    has_extension(path, "ib") && !name.starts_with(b".#") && !name.starts_with(b"._")
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Reads a regular file of at most `limit` bytes.
+pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, Diagnostic> {
+    let read = || {
+        let metadata = fs::metadata(path)?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        if metadata.len() > limit {
+            return Err(io::Error::other(format!("it is larger than {} MiB", limit >> 20)));
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        File::open(path)?.read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    read().map_err(|error| unreadable(path, &error))
+}
+
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(codes::UNREADABLE, format!("cannot read `{}`: {error}", shown(path)))
+}
+
+fn not_a_project(path: &Path) -> Diagnostic {
+    let path_shown = shown(path);
+    let (message, hint) = if path.is_dir() {
+        (format!("there is no `.ib` file in or below `{path_shown}`"), "`ironbird new DIR` starts a project")
+    } else if has_extension(path, "fmu") {
+        (format!("`{path_shown}` is not a project"), "`ironbird new DIR --from FMU` starts one around an FMU")
+    } else {
+        (format!("`{path_shown}` is not a project"), "give a `.ib` file, or a folder of them")
+    };
+    Diagnostic::error(codes::NOT_A_PROJECT, message).hint(hint)
+}
+
+/// A path as the user gave it, without a leading `./`.
+pub(crate) fn shown(path: &Path) -> String {
+    path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path).display().to_string()
+}

@@ -1,0 +1,66 @@
+//! A compiled project, narrowed to a selection.
+
+use crate::fmus::Fmus;
+use crate::{Refusal, Selection, Snapshot, profile};
+use ironbird_compile::{Campaign, Compiled, Options, Profile, compile};
+use ironbird_diagnostic::{Diagnostic, Sources};
+use ironbird_evidence::document::CampaignEntry;
+use ironbird_ir::plan::Plan;
+use std::path::{Path, PathBuf};
+
+/// Ready to run. It holds its FMUs unpacked until it is dropped.
+pub struct Suite {
+    pub sources: Sources,
+    /// The selected scenarios.
+    pub plan: Plan,
+    /// All of the project's, whatever is selected.
+    pub campaigns: Vec<CampaignEntry>,
+    pub warnings: Vec<Diagnostic>,
+    /// Warnings that only `check` points out.
+    pub remarks: Vec<Diagnostic>,
+    pub(crate) profile: Profile,
+    source_paths: Vec<PathBuf>,
+    fmus: Fmus,
+}
+
+impl Snapshot {
+    /// Compiles the project, reading the FMUs that it names, and selects.
+    pub fn prepare(self, selection: &Selection) -> Result<Suite, Refusal> {
+        let profile = selection.profile.as_deref().map(profile::parse).transpose()?.unwrap_or_default();
+        let Snapshot { mut sources, files } = self;
+        let ids: Vec<_> = files.iter().map(|file| file.id).collect();
+        let mut fmus = Fmus::new(&files);
+        let Compiled { mut plan, campaigns, mut diagnostics, remarks, .. } =
+            compile(&mut sources, &ids, &Options { profile }, &mut fmus);
+        refuse_errors(&mut sources, &mut diagnostics)?;
+        let entries = campaigns.iter().map(|campaign| entry(campaign, &plan)).collect();
+        diagnostics.extend(selection.apply(&mut plan, &campaigns));
+        refuse_errors(&mut sources, &mut diagnostics)?;
+        let source_paths = files.into_iter().map(|file| file.real_path).collect();
+        Ok(Suite { sources, plan, campaigns: entries, warnings: diagnostics, remarks, profile, source_paths, fmus })
+    }
+}
+
+impl Suite {
+    /// Reads and prepares a project.
+    pub fn load(project: &Path, selection: &Selection) -> Result<Self, Refusal> {
+        Snapshot::read(project)?.prepare(selection)
+    }
+
+    /// Every file that was read, with links resolved.
+    pub(crate) fn input_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.source_paths.iter().chain(self.fmus.real_paths())
+    }
+}
+
+fn refuse_errors(sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Result<(), Refusal> {
+    if diagnostics.iter().any(Diagnostic::is_error) {
+        return Err(Refusal { sources: std::mem::take(sources), diagnostics: std::mem::take(diagnostics) });
+    }
+    Ok(())
+}
+
+fn entry(campaign: &Campaign, plan: &Plan) -> CampaignEntry {
+    let scenarios = campaign.scenarios.iter().map(|&index| plan.scenarios[index].name.clone()).collect();
+    CampaignEntry { name: campaign.name.clone(), doc: campaign.doc.clone(), scenarios }
+}
