@@ -1,0 +1,1 @@
+"""Times ironbird beside its peers. Run it with scripts/bench."""

@@ -1,0 +1,1 @@
+"""Each module here is a suite, named after its file, with `rows(bench: Bench) -> Iterator[Row]`."""
