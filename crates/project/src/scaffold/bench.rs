@@ -8,13 +8,14 @@ const MOST_TICKS: i64 = 10_000;
 const USUAL_TICK: i64 = 10_000_000;
 const USUAL_TICKS: i64 = 100;
 
-#[derive(Clone)]
 pub(super) struct Bench<'a> {
     pub file: &'a str,
     tick: i64,
     pub ticks: u64,
     /// An input, and a value that moves it off its start.
     pub stimulus: Option<(String, Value)>,
+    /// Each input, and its start value.
+    inputs: Vec<(String, Value)>,
     checked: Vec<String>,
 }
 
@@ -31,6 +32,7 @@ impl<'a> Bench<'a> {
             tick,
             ticks: ticks as u64,
             stimulus: ports(PortRole::Input).find_map(|port| Some((path(port), nudge(port)?))),
+            inputs: ports(PortRole::Input).filter_map(|port| Some((path(port), *port.start.first()?))).collect(),
             checked: ports(role).take(MOST_CHECKS).map(path).collect(),
         }
     }
@@ -51,11 +53,13 @@ impl<'a> Bench<'a> {
     fn text(&self, doc: &str, conditions: impl Iterator<Item = String>) -> String {
         let Self { file, tick, ticks, .. } = *self;
         let (tick, length) = (format_duration(tick), format_duration(tick.saturating_mul(ticks as i64)));
-        let stimulus: String = self.stimulus.iter().map(|(port, value)| format!("  set {port} = {value}\n")).collect();
+        let moved = |input: &(String, Value)| self.stimulus.as_ref().filter(|(port, _)| *port == input.0);
+        let inputs = self.inputs.iter().map(|input| moved(input).unwrap_or(input));
+        let sets: String = inputs.map(|(port, value)| format!("  set {port} = {value}\n")).collect();
         let checks: String = conditions.map(|condition| format!("  check {condition}\n")).collect();
         format!(
             "system Bench {{\n  tick {tick}\n  part plant: fmu(\"{file}\")\n}}\n\n\
-             {doc}scenario \"Response after {length}\" {{\n{stimulus}  run {length}\n{checks}}}\n"
+             {doc}scenario \"Response after {length}\" {{\n{sets}  run {length}\n{checks}}}\n"
         )
     }
 }
