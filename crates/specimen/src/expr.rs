@@ -50,7 +50,7 @@ impl Scope {
         if depth == 0 || rng.u8(..6) == 0 {
             return self.leaf(rng, ty);
         }
-        let forms = match (ty, rng.u8(..12) == 0) {
+        let forms = match (ty, rng.u8(..50) == 0) {
             (Ty::Bool, _) => BOOLS,
             (Ty::Int, false) => INTS,
             (Ty::Real, false) => REALS,

@@ -35,7 +35,7 @@ impl Specimen {
 
     /// A value for a signal: mostly a small one, and sometimes an extreme.
     pub fn value(&self, signal: SignalId, rng: &mut Rng) -> Value {
-        let extreme = rng.u8(..100) == 0;
+        let extreme = rng.u8(..) == 0;
         match self.model.signals[signal].ty {
             Type::Bool => Value::Bool(rng.bool()),
             Type::Int if extreme => Value::Int([i64::MIN, i64::MAX, 1 << 32][rng.usize(..3)]),

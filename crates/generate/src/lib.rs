@@ -1,0 +1,1 @@
+//! Finds tests for goals and obligations.

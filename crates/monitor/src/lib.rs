@@ -1,0 +1,1 @@
+//! Streaming verdicts and robustness of temporal requirements.

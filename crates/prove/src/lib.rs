@@ -1,0 +1,1 @@
+//! Decides reachability in a step with an SMT solver.
