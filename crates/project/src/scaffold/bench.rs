@@ -39,27 +39,32 @@ impl<'a> Bench<'a> {
 
     /// Text whose checks always hold, and observe one port each.
     pub fn probing(&self) -> String {
-        self.text("", self.checked.iter().map(|port| format!("{port} == {port}")))
+        self.text("", |port| Some(format!("{port} == {port}")))
     }
 
     /// Text that checks the values which the probing text observed.
     pub fn expecting(&self, values: &[Value]) -> String {
         let doc = "/// These values were recorded from the FMU, so they show when its behaviour changes.\n\
                    /// Replace them with what your requirements demand.\n";
-        let conditions = self.checked.iter().zip(values).map(|(port, &value)| condition(port, value));
-        self.text(if values.is_empty() { "" } else { doc }, conditions)
+        let mut rest = values.iter();
+        self.text(if values.is_empty() { "" } else { doc }, |port| rest.next().map(|&value| condition(port, value)))
     }
 
-    fn text(&self, doc: &str, conditions: impl Iterator<Item = String>) -> String {
-        let Self { file, tick, ticks, .. } = *self;
-        let (tick, length) = (format_duration(tick), format_duration(tick.saturating_mul(ticks as i64)));
+    fn text(&self, doc: &str, mut condition: impl FnMut(&str) -> Option<String>) -> String {
+        let length = |ticks: u64| format_duration(self.tick.saturating_mul(ticks as i64));
         let moved = |input: &(String, Value)| self.stimulus.as_ref().filter(|(port, _)| *port == input.0);
         let inputs = self.inputs.iter().map(|input| moved(input).unwrap_or(input));
-        let sets: String = inputs.map(|(port, value)| format!("  set {port} = {value}\n")).collect();
-        let checks: String = conditions.map(|condition| format!("  check {condition}\n")).collect();
+        let mut steps: String = inputs.map(|(port, value)| format!("  set {port} = {value}\n")).collect();
+        // Many plants end at rest, where a model that does nothing would pass too. So check early as well.
+        let early = self.ticks / 10;
+        for ticks in [early, self.ticks - early].into_iter().filter(|&ticks| ticks > 0) {
+            steps += &format!("  run {}\n", length(ticks));
+            steps.extend(self.checked.iter().filter_map(|port| Some(format!("  check {}\n", condition(port)?))));
+        }
+        let (file, tick, total) = (self.file, length(1), length(self.ticks));
         format!(
             "system Bench {{\n  tick {tick}\n  part plant: fmu(\"{file}\")\n}}\n\n\
-             {doc}scenario \"Response after {length}\" {{\n{sets}  run {length}\n{checks}}}\n"
+             {doc}scenario \"Response over {total}\" {{\n{steps}}}\n"
         )
     }
 }
