@@ -4,6 +4,7 @@
 //! [`lower::lower`] flattens a model to a [`step::Step`], which is all that a back end needs.
 
 pub mod foreign;
+pub mod formula;
 mod id;
 pub mod interpret;
 pub mod lower;

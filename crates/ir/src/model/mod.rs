@@ -9,6 +9,7 @@ pub use machine::{Machine, MachineId, State, StateId, Transition};
 pub use signal::{Role, Signal, SignalId, Type};
 
 use crate::foreign::{Flow, Implementation};
+use crate::formula::{Formula, Requirement};
 use crate::{Arena, Enumeration, Id};
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
@@ -39,6 +40,9 @@ pub struct Model {
     pub constraints: Vec<Constraint>,
     /// Limits on the inputs that generation and search may choose.
     pub assumptions: Vec<ExprId>,
+    pub formulas: Arena<Formula>,
+    /// In source order.
+    pub requirements: Vec<Requirement>,
 }
 
 /// The system, or a part of it at any depth.
