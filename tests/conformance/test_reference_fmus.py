@@ -38,7 +38,7 @@ def run(ironbird, folder, fmu, tick, ticks):
     shutil.copy(fmu, folder / "model.fmu")
     (folder / "model.ib").write_text(
         f'system Rig {{ tick {round(tick * 1e9)} ns; part m: fmu("model.fmu") }}\n'
-        f'scenario "Default experiment" {{ run {ticks} ticks; check m.`time` == seconds(time) +- 1e-9 }}\n'
+        f'scenario "Default experiment" {{ run {ticks} ticks; check m.time == seconds(time) +- 1e-9 }}\n'
     )
     return ironbird("run", "--trace", "traces", cwd=folder)
 

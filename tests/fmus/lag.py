@@ -2,6 +2,8 @@
 
 from pythonfmu import Boolean, Fmi2Causality, Fmi2Slave, Fmi2Variability, Integer, Real
 
+STEPS = []
+
 
 class Lag(Fmi2Slave):
     def __init__(self, **kwargs):
@@ -20,6 +22,7 @@ class Lag(Fmi2Slave):
         if self.u < 0:
             raise ValueError("a negative demand")
         self.y = float(numpy.add(self.y, step_size * self.rate * (self.u - self.y)))
-        self.steps += 1
+        STEPS.append(current_time)
+        self.steps = len(STEPS)
         self.high = self.y > 1
         return True

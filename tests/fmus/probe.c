@@ -45,9 +45,9 @@ void never_called(void) { defined_nowhere(); }
 
 static int say(Probe *p, int status, const char *text) {
 #if FMI == 2
-    if (p->logging) p->callbacks->log(p->callbacks->environment, "", status, "", "%s at #r%d# ##%.1f", text, Y, 1.5);
+    p->callbacks->log(p->callbacks->environment, "", status, "", "%s at #r%d# ##%.1f", text, Y, 1.5);
 #else
-    if (p->logging) p->log(p->environment, status, "", text);
+    p->log(p->environment, status, "", text);
 #endif
     if (status == ERROR) p->mode = FAILED;
     dead = status == FATAL;
@@ -95,6 +95,7 @@ static int change_mode(Probe *p, int from, int to) { return REQUIRE(p->mode == f
 
 static int initialise(Probe *p) {
     change_mode(p, INITIALISING, STEPPING);
+    if (p->logging) say(p, OK, "a debug message");
     compute(p);
     return misbehave(p, p->whole[TROUBLE_AT_START]);
 }
@@ -145,7 +146,6 @@ Probe *fmi2Instantiate(const char *name, int kind, const char *guid, const char 
     p->callbacks = callbacks, p->logging = logging;
     return fill(p, guid, path);
 }
-int fmi2SetDebugLogging(Probe *p, int on, size_t n, const char **names) { return p->logging = on && n && *names, OK; }
 int fmi2SetupExperiment(Probe *p, int has_tolerance, double tolerance, double start, int has_stop, double stop) {
     REQUIRE(start == 0 && (!has_stop || stop > 0));
     return p->real[TOLERANCE] = has_tolerance ? tolerance : 0, OK;
@@ -179,7 +179,6 @@ Probe *fmi3InstantiateCoSimulation(const char *name, const char *token, const ch
     p->log = log, p->environment = environment, p->logging = logging;
     return fill(p, token, path);
 }
-int fmi3SetDebugLogging(Probe *p, bool on, size_t n, const char **names) { return p->logging = on && n && *names, OK; }
 int fmi3EnterConfigurationMode(Probe *p) {
     REQUIRE(p->mode == INSTANTIATED || p->mode == STEPPING);
     return p->whole[MODE_BEFORE] = p->mode, p->mode = CONFIGURING, OK;

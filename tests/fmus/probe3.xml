@@ -27,7 +27,6 @@
       <Item name="TooBig" value="15"/>
     </EnumerationType>
   </TypeDefinitions>
-  <LogCategories><Category name="logStatusError"/><Category name="logCalls"/></LogCategories>
   <DefaultExperiment startTime="0" stopTime="2.5" stepSize="1e-2" tolerance="1e-5"/>
   <SomethingNew answer="42"/>
   <ModelVariables>

@@ -12,6 +12,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ROOT / "tests" / "fmus"
+LAG = (SOURCES / "lag.py").read_text()
 SYSTEM = 'system Rig {\n  tick 100 ms\n  part plant: fmu("plant.fmu")\n}\n'
 
 
@@ -113,6 +114,14 @@ def test_a_model_that_stops_short_has_not_passed(run, probe, trouble, words):
     assert words in result.stdout
 
 
+@pytest.mark.parametrize("debug", ["0", "1"])
+def test_debug_logging_is_on_request(run, probe, monkeypatch, debug):
+    monkeypatch.setenv("IRONBIRD_FMU_DEBUG", debug)
+    result = run(probe, SYSTEM + scenario("set plant.trouble = Trouble.Error", "run 1 tick"))
+    assert "the pump is dry" in result.stdout
+    assert ("a debug message" in result.stdout) == (debug == "1")
+
+
 def test_printing_and_reading_disturb_nothing(run, probe):
     steps = ["sweep plant.u = 1, 2, 3", "set plant.trouble = Trouble.Print", "check plant.y == 2 * plant.u for 1 s"]
     assert verdicts(run(probe, SYSTEM + scenario(*steps))) == ["passed"] * 3
@@ -148,23 +157,39 @@ def test_an_unusable_archive_is_refused_where_it_is_named(run, tmp_path, entry, 
         assert expected in result.stderr
 
 
-@pytest.mark.parametrize("exporter", ["pythonfmu", "pythonfmu3"])
-def test_an_fmu_from_another_exporter(run, tmp_path, monkeypatch, exporter):
-    model = (SOURCES / "lag.py").read_text()
-    if exporter == "pythonfmu3":
-        for old, new in [("pythonfmu", exporter), ("Fmi2", "Fmi3"), ("Real", "Float64"), ("Integer", "Int32")]:
-            model = model.replace(old, new)
-    (tmp_path / "lag.py").write_text(model)
-    subprocess.run([sys.executable, "-m", exporter, "build", "-f", "lag.py"], cwd=tmp_path, check=True)
+@pytest.fixture(params=["pythonfmu", "pythonfmu3"])
+def export(request, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("IRONBIRD_PYTHON", sys.executable)
+
+    def export(model):
+        exporter, folder = request.param, tmp_path_factory.mktemp("export")
+        if exporter == "pythonfmu3":
+            for old, new in [("pythonfmu", exporter), ("Fmi2", "Fmi3"), ("Real", "Float64"), ("Integer", "Int32")]:
+                model = model.replace(old, new)
+        (folder / "lag.py").write_text(model)
+        subprocess.run([sys.executable, "-m", exporter, "build", "-f", "lag.py"], cwd=folder, check=True)
+        return folder / "Lag.fmu"
+
+    return export
+
+
+def test_an_fmu_from_another_exporter(run, export):
     source = SYSTEM.replace('.fmu"', '.fmu", rate = 5') + scenario(
         "sweep plant.u = 2, 4, -1, 8",
         "run 3 ticks",
         "check plant.y == 0.875 * plant.u and plant.steps == 3 and plant.high",
     )
-    result = run(tmp_path / "Lag.fmu", source, "--jobs", "1")
+    result = run(export(LAG), source, "--jobs", "1")
     assert verdicts(result) == ["passed", "passed", "error", "passed"]
     assert "a negative demand" in result.stdout
+
+
+def test_python_fmus_with_scripts_of_one_name_keep_their_own_code(run, export, tmp_path):
+    shutil.copy(export(LAG.replace("self.y > 1", "self.y < 1")), tmp_path / "other.fmu")
+    source = 'system Rig { tick 1 s; part a: fmu("plant.fmu"); part b: fmu("other.fmu") }\n' + scenario(
+        "sweep a.u = 2, 3", "set b.u = 2", "check a.high and not b.high for 2 s"
+    )
+    assert verdicts(run(export(LAG), source, "--jobs", "1")) == ["passed", "passed"]
 
 
 def test_the_example_builds_and_passes(ironbird, tmp_path):

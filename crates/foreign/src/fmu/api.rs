@@ -2,11 +2,12 @@
 
 use super::description::Description;
 use super::log::Log;
+use super::python::Python;
 use crate::library::Library;
 use crate::machine::Machine;
 use ironbird_ir::Word;
 use ironbird_ir::foreign::Link;
-use std::ffi::{CString, c_char, c_int, c_void};
+use std::ffi::{CString, c_int, c_void};
 use std::path::PathBuf;
 use std::ptr::NonNull;
 
@@ -16,6 +17,7 @@ pub struct Setup {
     pub description: Description,
     pub library: PathBuf,
     pub resources: PathBuf,
+    pub python: Option<Python>,
     pub log: Log,
 }
 
@@ -74,7 +76,6 @@ pub trait Api: Sized + 'static {
     /// Looks up the functions that every run needs, and no others.
     fn bind(library: &Library, setup: &Setup) -> Result<Self, String>;
     fn accessor_name(direction: Direction, machine: Machine) -> &'static str;
-    /// Makes an instance that logs its problems and nothing else.
     fn instantiate(&self) -> Option<Instance>;
     /// Enters or leaves the mode in which structural parameters may be set.
     fn configure(&self, instance: Instance, enter: bool) -> Result<(), BadCall>;
@@ -94,26 +95,26 @@ pub trait Api: Sized + 'static {
     }
 }
 
-/// The strings that instantiation takes. FMUs keep pointers to them, so they last as long as the library is used.
+/// What instantiation takes. FMUs keep pointers to the strings, so those last as long as the library is used.
 pub struct Identity {
     pub name: CString,
     pub token: CString,
     pub resources: CString,
-    pub categories: Vec<*const c_char>,
-    _category_names: Vec<CString>,
+    /// Off unless asked for: most FMUs report their problems anyway, and many log every call when it is on.
+    /// Choosing categories is no way out, since some FMUs then drop their error messages.
+    pub debug_logging: bool,
 }
 
 impl Identity {
     pub fn new(setup: &Setup, resources: Vec<u8>) -> Result<Identity, String> {
         let string = |bytes: &[u8]| CString::new(bytes).map_err(|error| error.to_string());
-        let names = setup.description.problem_categories.iter().map(|name| string(name.as_bytes()));
-        let names = names.collect::<Result<Vec<_>, _>>()?;
+        let asked = std::env::var_os("IRONBIRD_FMU_DEBUG").is_some_and(|value| value == "1");
         Ok(Identity {
             name: string(setup.link.name.as_bytes())?,
             token: string(setup.description.token.as_bytes())?,
             resources: string(&resources)?,
-            categories: names.iter().map(|name| name.as_ptr()).collect(),
-            _category_names: names,
+            // PythonFMU reports a model's exception only with debug logging on.
+            debug_logging: asked || setup.python.is_some(),
         })
     }
 }

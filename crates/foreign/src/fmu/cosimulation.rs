@@ -68,6 +68,9 @@ impl<A: Api> CoSimulation<A> {
             Some(wiring) => wiring,
             absent => absent.insert(Wiring::load(&self.setup)?),
         };
+        if let Some(python) = self.setup.python {
+            python.forget_models()?;
+        }
         self.used = true;
         let instance = wiring.api.instantiate().ok_or_else(|| "the FMU could not be instantiated".to_owned())?;
         self.state = State::Unusable(instance);

@@ -8,9 +8,6 @@ use ironbird_ir::foreign::Interface;
 use roxmltree::{Document, Node};
 use std::fmt::Display;
 
-/// The standard's log categories for things that went wrong.
-const PROBLEM_CATEGORIES: [&str; 4] = ["logStatusWarning", "logStatusDiscard", "logStatusError", "logStatusFatal"];
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
     Fmi2,
@@ -25,7 +22,6 @@ pub struct Description {
     pub token: String,
     pub once_per_process: bool,
     pub tolerance: Option<f64>,
-    pub problem_categories: Vec<&'static str>,
     pub variables: Vec<Variable>,
     pub enums: Vec<EnumType>,
     suggested_tick: Option<i64>,
@@ -45,7 +41,6 @@ impl Description {
         let kind = co_simulation(root)?;
         let experiment = |name| number(child(root, "DefaultExperiment")?, name);
         let length = experiment("stopTime").map(|stop| stop - experiment("startTime").unwrap_or(0.0));
-        let categories: Vec<_> = grandchildren(root, "LogCategories").filter_map(|it| it.attribute("name")).collect();
         let (variables, enums) = variables::read(root, version)?;
         Ok(Description {
             version,
@@ -54,7 +49,6 @@ impl Description {
             token: required(root, if version == Version::Fmi2 { "guid" } else { "instantiationToken" })?.into(),
             once_per_process: kind.attribute("canBeInstantiatedOnlyOncePerProcess").and_then(boolean) == Some(true),
             tolerance: experiment("tolerance").filter(|tolerance| *tolerance > 0.0),
-            problem_categories: PROBLEM_CATEGORIES.into_iter().filter(|name| categories.contains(name)).collect(),
             variables,
             enums,
             suggested_tick: experiment("stepSize").and_then(nanoseconds),

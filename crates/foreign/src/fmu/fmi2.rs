@@ -36,7 +36,6 @@ pub struct Fmi2 {
     /// Boxed, since an instance keeps a pointer to it.
     callbacks: Box<Callbacks>,
     instantiate: unsafe extern "C" fn(Text, c_int, Text, Text, *const Callbacks, c_int, c_int) -> Option<Instance>,
-    set_debug_logging: Option<unsafe extern "C" fn(Instance, c_int, usize, *const Text) -> Status>,
     setup_experiment: unsafe extern "C" fn(Instance, c_int, f64, f64, c_int, f64) -> Status,
     enter_initialization: Plain,
     exit_initialization: Plain,
@@ -74,7 +73,6 @@ impl Api for Fmi2 {
                 identity: Identity::new(setup, file_uri(&setup.resources).into_bytes())?,
                 callbacks: Box::new(callbacks),
                 instantiate: library.function("fmi2Instantiate")?,
-                set_debug_logging: library.function("fmi2SetDebugLogging").ok(),
                 setup_experiment: library.function("fmi2SetupExperiment")?,
                 enter_initialization: library.function("fmi2EnterInitializationMode")?,
                 exit_initialization: library.function("fmi2ExitInitializationMode")?,
@@ -97,18 +95,11 @@ impl Api for Fmi2 {
     }
 
     fn instantiate(&self) -> Option<Instance> {
-        let Identity { name, token, resources, categories, .. } = &self.identity;
-        let callbacks = &raw const *self.callbacks;
+        let Identity { name, token, resources, debug_logging } = &self.identity;
+        let [name, token, resources] = [name, token, resources].map(|text| text.as_ptr());
+        let (callbacks, logging) = (&raw const *self.callbacks, c_int::from(*debug_logging));
         // SAFETY: the strings and the callbacks outlive the instance.
-        unsafe {
-            let instance =
-                (self.instantiate)(name.as_ptr(), CO_SIMULATION, token.as_ptr(), resources.as_ptr(), callbacks, 0, 0)?;
-            if let Some(set_debug_logging) = self.set_debug_logging.filter(|_| !categories.is_empty()) {
-                // A refusal only means a shorter log. If it harmed the instance, the next call says so.
-                set_debug_logging(instance, 1, categories.len(), categories.as_ptr());
-            }
-            Some(instance)
-        }
+        unsafe { (self.instantiate)(name, CO_SIMULATION, token, resources, callbacks, 0, logging) }
     }
 
     /// FMI 2 has no structural parameters, and so no mode for them.

@@ -55,7 +55,6 @@ pub struct Fmi3 {
     identity: Identity,
     log: Log,
     instantiate: Instantiate,
-    set_debug_logging: Option<unsafe extern "C" fn(Instance, bool, usize, *const Text) -> Status>,
     /// Present if the FMU has structural parameters.
     configuration: Option<[Plain; 2]>,
     enter_initialization: unsafe extern "C" fn(Instance, bool, f64, f64, bool, f64) -> Status,
@@ -85,7 +84,6 @@ impl Api for Fmi3 {
                 identity: Identity::new(setup, resources)?,
                 log: setup.log,
                 instantiate: library.function("fmi3InstantiateCoSimulation")?,
-                set_debug_logging: library.function("fmi3SetDebugLogging").ok(),
                 configuration: if configurable { Some([exit?, enter?]) } else { None },
                 enter_initialization: library.function("fmi3EnterInitializationMode")?,
                 exit_initialization: library.function("fmi3ExitInitializationMode")?,
@@ -102,19 +100,11 @@ impl Api for Fmi3 {
     }
 
     fn instantiate(&self) -> Option<Instance> {
-        let Identity { name, token, resources, categories, .. } = &self.identity;
+        let Identity { name, token, resources, debug_logging } = &self.identity;
         let [name, token, resources] = [name, token, resources].map(|text| text.as_ptr());
-        let (environment, log, no) = (self.log.environment(), log::record, false);
+        let (environment, log, logging, no) = (self.log.environment(), log::record, *debug_logging, false);
         // SAFETY: the strings outlive the instance, and the standard allows both null pointers.
-        unsafe {
-            let instance =
-                (self.instantiate)(name, token, resources, no, no, no, no, null(), 0, environment, log, null())?;
-            if let Some(set_debug_logging) = self.set_debug_logging.filter(|_| !categories.is_empty()) {
-                // A refusal only means a shorter log. If it harmed the instance, the next call says so.
-                set_debug_logging(instance, true, categories.len(), categories.as_ptr());
-            }
-            Some(instance)
-        }
+        unsafe { (self.instantiate)(name, token, resources, no, logging, no, no, null(), 0, environment, log, null()) }
     }
 
     fn configure(&self, instance: Instance, enter: bool) -> Result<(), BadCall> {

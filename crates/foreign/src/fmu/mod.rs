@@ -48,8 +48,8 @@ pub fn load(folder: &Path, link: &Link) -> Result<Box<dyn Part>, String> {
         .ok_or("the FMU has no binary for this platform")?;
     let resources = folder.join("resources");
     platform::share_maths_library();
-    python::prepare(&resources)?;
-    let setup = Setup { link: link.clone(), description, library, resources, log: log::Log::open() };
+    let python = python::Python::needed_by(&resources)?;
+    let setup = Setup { link: link.clone(), description, library, resources, python, log: log::Log::open() };
     Ok(match setup.description.version {
         Version::Fmi2 => Box::new(CoSimulation::<fmi2::Fmi2>::load(setup)?),
         Version::Fmi3 => Box::new(CoSimulation::<fmi3::Fmi3>::load(setup)?),

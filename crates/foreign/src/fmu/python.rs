@@ -2,7 +2,7 @@
 
 use crate::library::Library;
 use crate::platform;
-use std::ffi::{CString, OsString, c_char, c_int, c_void};
+use std::ffi::{CStr, CString, OsString, c_char, c_int, c_void};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
@@ -19,18 +19,66 @@ paths = [os.path.join(folder, name) for folder in folders if folder for name in 
 sys.stdout.buffer.write((sys.executable + "\n" + next(filter(os.path.isfile, paths), "")).encode())
 "#;
 
-/// Starts Python in this process if the FMU with these resources needs it.
-pub fn prepare(resources: &Path) -> Result<(), String> {
-    static STARTED: OnceLock<Result<(), String>> = OnceLock::new();
-    if !resources.join("slavemodule.txt").is_file() {
-        return Ok(());
-    }
-    STARTED.get_or_init(start).clone().map_err(|reason| {
-        format!("the FMU needs Python, but {reason}; set {VARIABLE} to a Python that has its shared library")
-    })
+/// Python caches modules by name, which would carry a model's globals into the next case, and one FMU's code into
+/// another FMU with a script of the same name. Running instances keep the modules that they have.
+const FORGET_MODELS: &CStr = cr#"
+import os, sys
+sys.path[:] = dict.fromkeys(sys.path)
+resources = tuple(path for path in sys.path if os.path.isfile(os.path.join(path, "slavemodule.txt")))
+for name, module in list(sys.modules.items()):
+    file = str(getattr(module, "__dict__", {}).get("__file__"))
+    if file.startswith(resources) and file.endswith(".py") and not name.startswith("pythonfmu"):
+        del sys.modules[name]
+"#;
+/// `Py_file_input`.
+const MODULE_SOURCE: c_int = 257;
+
+type Object = *mut c_void;
+
+/// This process's interpreter. The functions are those of Python's stable ABI.
+#[derive(Clone, Copy)]
+pub struct Python {
+    lock: unsafe extern "C" fn() -> c_int,
+    unlock: unsafe extern "C" fn(c_int),
+    compile: unsafe extern "C" fn(*const c_char, *const c_char, c_int) -> Object,
+    execute: unsafe extern "C" fn(*const c_char, Object) -> Object,
+    release: unsafe extern "C" fn(Object),
+    print_error: unsafe extern "C" fn(),
 }
 
-fn start() -> Result<(), String> {
+impl Python {
+    /// Starts Python in this process if the FMU with these resources needs it.
+    pub fn needed_by(resources: &Path) -> Result<Option<Python>, String> {
+        static STARTED: OnceLock<Result<Python, String>> = OnceLock::new();
+        if !resources.join("slavemodule.txt").is_file() {
+            return Ok(None);
+        }
+        STARTED.get_or_init(start).clone().map(Some).map_err(|reason| {
+            format!("the FMU needs Python, but {reason}; set {VARIABLE} to a Python that has its shared library")
+        })
+    }
+
+    /// Makes the next instance import its model afresh.
+    pub fn forget_models(self) -> Result<(), String> {
+        let name = c"_ironbird".as_ptr();
+        // SAFETY: the interpreter's lock is held throughout, and releasing a null object is allowed.
+        let forgotten = unsafe {
+            let held = (self.lock)();
+            let code = (self.compile)(FORGET_MODELS.as_ptr(), name, MODULE_SOURCE);
+            let module = if code.is_null() { code } else { (self.execute)(name, code) };
+            if module.is_null() {
+                (self.print_error)();
+            }
+            (self.release)(module);
+            (self.release)(code);
+            (self.unlock)(held);
+            !module.is_null()
+        };
+        if forgotten { Ok(()) } else { Err("Python could not be made ready for a new case".into()) }
+    }
+}
+
+fn start() -> Result<Python, String> {
     let program = std::env::var_os(VARIABLE).unwrap_or_else(|| OsString::from(platform::PYTHON));
     let output = Command::new(&program).args(["-I", "-c", LOCATE]).stdin(Stdio::null()).output();
     let output = output.map_err(|error| format!("`{}` cannot be run: {error}", program.display()))?;
@@ -52,6 +100,13 @@ fn start() -> Result<(), String> {
         set_program_name(decode(executable.as_ptr(), std::ptr::null_mut()));
         initialize(0);
         release_lock();
+        Ok(Python {
+            lock: python.function("PyGILState_Ensure")?,
+            unlock: python.function("PyGILState_Release")?,
+            compile: python.function("Py_CompileString")?,
+            execute: python.function("PyImport_ExecCodeModule")?,
+            release: python.function("Py_DecRef")?,
+            print_error: python.function("PyErr_Print")?,
+        })
     }
-    Ok(())
 }
