@@ -19,6 +19,7 @@ mod scenario;
 mod schedule;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
+use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{Implementation, Interface};
 use ironbird_ir::plan::Plan;
 use std::sync::Arc;
@@ -39,6 +40,11 @@ pub struct Options {
 pub trait Resources {
     /// The FMU at a path relative to a source file. The compiler gives the diagnostic its span.
     fn fmu(&mut self, from: FileId, path: &str) -> Result<(Arc<Interface>, Implementation), Diagnostic>;
+
+    /// The CSV, TSV or xlsx table at such a path. `expected` are names that its columns may have.
+    fn table(&mut self, _from: FileId, path: &str, _expected: &[&str]) -> Result<Arc<Table>, Diagnostic> {
+        Err(Diagnostic::error(ironbird_formats::codes::BAD_TABLE, format!("there is no table `{path}`")))
+    }
 }
 
 /// A named selection of scenarios.

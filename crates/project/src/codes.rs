@@ -45,8 +45,14 @@ ironbird_diagnostic::codes! {
 
 /// The codes of every crate, in order.
 pub fn every() -> Vec<&'static Code> {
-    let mut codes =
-        [ironbird_syntax::codes::ALL, ironbird_compile::codes::ALL, ironbird_foreign::codes::ALL, ALL].concat();
+    let mut codes = [
+        ironbird_syntax::codes::ALL,
+        ironbird_compile::codes::ALL,
+        ironbird_foreign::codes::ALL,
+        ironbird_formats::codes::ALL,
+        ALL,
+    ]
+    .concat();
     codes.sort_by_key(|code| code.id);
     codes
 }

@@ -1,10 +1,12 @@
-//! The FMUs that a project names, each read and unpacked once.
+//! The FMUs and tables that a project names, each read once.
 
 use crate::scratch::Scratch;
 use crate::snapshot::{ProjectFile, read_file, unreadable};
+use crate::tables::Tables;
 use ironbird_compile::Resources;
 use ironbird_diagnostic::{Diagnostic, FileId};
 use ironbird_foreign::codes::CANNOT_UNPACK;
+use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{Implementation, Interface};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -22,16 +24,21 @@ pub(crate) struct Fmus {
     source_folders: Vec<PathBuf>,
     by_real_path: HashMap<PathBuf, Unpacked>,
     scratch: Option<Scratch>,
+    tables: Tables,
 }
 
 impl Fmus {
     pub fn new(files: &[ProjectFile]) -> Self {
         let source_folders = files.iter().map(|file| file.path.parent().unwrap_or(&file.path).into()).collect();
-        Self { source_folders, by_real_path: HashMap::new(), scratch: None }
+        Self { source_folders, by_real_path: HashMap::new(), scratch: None, tables: Tables::default() }
     }
 
     pub fn real_paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.by_real_path.keys()
+        self.by_real_path.keys().chain(self.tables.real_paths())
+    }
+
+    fn resolve(&self, from: FileId, path: &str) -> PathBuf {
+        self.source_folders.get(from.0 as usize).map_or_else(|| path.into(), |folder| folder.join(path))
     }
 
     fn unpack(&mut self, path: &Path) -> Unpacked {
@@ -52,8 +59,12 @@ impl Fmus {
 }
 
 impl Resources for Fmus {
+    fn table(&mut self, from: FileId, path: &str, expected: &[&str]) -> Result<Arc<Table>, Diagnostic> {
+        self.tables.get(&self.resolve(from, path), expected)
+    }
+
     fn fmu(&mut self, from: FileId, path: &str) -> Unpacked {
-        let path = self.source_folders.get(from.0 as usize).map_or_else(|| path.into(), |folder| folder.join(path));
+        let path = self.resolve(from, path);
         let real_path = fs::canonicalize(&path).map_err(|error| unreadable(&path, &error))?;
         if let Some(known) = self.by_real_path.get(&real_path) {
             return known.clone();

@@ -15,6 +15,7 @@ pub mod scratch;
 mod select;
 mod snapshot;
 mod suite;
+mod tables;
 
 pub use ironbird_runner::{Backend, serve_worker};
 pub use refusal::Refusal;
