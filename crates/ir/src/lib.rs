@@ -18,3 +18,6 @@ mod value;
 
 pub use id::{Arena, Id};
 pub use value::{Enumeration, Kind, Range, Value, Word, format_duration};
+
+/// The stack for a thread that walks expressions, which recurses as deep as they nest. Only what is used is committed.
+pub const STACK_SIZE: usize = 256 << 20;

@@ -19,9 +19,6 @@ use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// Lowering and interpreting recurse as deep as expressions nest. Only what is used is ever committed.
-pub const STACK_SIZE: usize = 256 << 20;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Backend {
     #[default]

@@ -1,8 +1,9 @@
 //! Deals batches of cases to threads, and hands on their outcomes in order.
 
+use crate::Options;
 use crate::lane::{Lane, Workload};
 use crate::worker::Supervisor;
-use crate::{Options, STACK_SIZE};
+use ironbird_ir::STACK_SIZE;
 use ironbird_ir::outcome::Outcome;
 use ironbird_ir::plan::Plan;
 use std::collections::BTreeMap;

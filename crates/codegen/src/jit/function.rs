@@ -8,7 +8,7 @@ use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
 use ironbird_ir::Kind;
 use ironbird_ir::step::{Slot, Step, Trap};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Every store goes to memory at once, so a trap or a call finds it up to date. Only loads are saved.
 pub(super) struct Translator<'a> {
@@ -24,6 +24,10 @@ pub(super) struct Translator<'a> {
     carried: FxHashMap<Slot, Variable>,
     /// Values stored since control last merged.
     pub fresh: FxHashMap<Slot, Value>,
+    /// The slots that a switch has read so far.
+    pub switched: FxHashSet<Slot>,
+    /// Whether the code being translated seldom runs.
+    pub cold: bool,
 }
 
 pub(super) fn machine_type(kind: Kind) -> Type {
@@ -50,11 +54,12 @@ pub(super) fn translate(step: &Step, unit: &Unit, isa: &dyn TargetIsa) -> Functi
     builder.append_block_params_for_function_returns(exit);
     builder.switch_to_block(entry);
     let &[memory, host, ticks] = builder.block_params(entry) else { unreachable!("the signature has three") };
-    let (traps, carried, fresh) = Default::default();
-    let mut translator = Translator { step, builder, memory, host, convention, exit, traps, carried, fresh };
+    let (traps, carried, fresh, switched, cold) = Default::default();
+    let mut translator =
+        Translator { step, builder, memory, host, convention, exit, traps, carried, fresh, switched, cold };
     match unit {
         Unit::Loop => translator.tick_loop(ticks),
-        Unit::Piece(statements) => statements.iter().for_each(|statement| translator.statement(statement)),
+        Unit::Piece(statements) => translator.statements(statements),
     }
     translator.finish().finalize(isa.frontend_config());
     function
@@ -72,7 +77,7 @@ impl<'a> Translator<'a> {
         let left = self.builder.append_block_param(head, types::I64);
         self.builder.ins().jump(head, &[ticks.into()]);
         self.builder.switch_to_block(head);
-        step.tick().for_each(|statement| self.statement(statement));
+        self.statements(&step.tick().collect::<Vec<_>>());
         let stop = self.load(step.layout.stop, Kind::Bool);
         self.builder.ins().brif(stop, done, &[], again, &[]);
         self.builder.switch_to_block(again);
@@ -99,6 +104,14 @@ impl<'a> Translator<'a> {
         self.builder.ins().jump(self.exit, &[BlockArg::from(status)]);
     }
 
+    pub fn new_block(&mut self) -> Block {
+        let block = self.builder.create_block();
+        if self.cold {
+            self.builder.set_cold_block(block);
+        }
+        block
+    }
+
     pub fn trap_block(&mut self, trap: Trap) -> Block {
         let block = self.builder.create_block();
         self.builder.set_cold_block(block);
@@ -107,7 +120,7 @@ impl<'a> Translator<'a> {
     }
 
     pub fn trap_if(&mut self, condition: Value, trap: Trap) {
-        let (trapped, next) = (self.trap_block(trap), self.builder.create_block());
+        let (trapped, next) = (self.trap_block(trap), self.new_block());
         self.builder.ins().brif(condition, trapped, &[], next, &[]);
         self.builder.switch_to_block(next);
     }

@@ -56,9 +56,13 @@ impl Jit {
             context.compile(&*isa, &mut ControlPlane::default()).map_err(|error| error.inner.to_string())?;
             Ok(context)
         };
-        // A small system is not worth starting threads for.
-        let compiled: Result<Vec<Context>, String> =
-            if loops { units.iter().map(compile).collect() } else { units.par_iter().map(compile).collect() };
+        let compiled: Result<Vec<Context>, String> = if loops {
+            // A small system is not worth starting threads for.
+            units.iter().map(compile).collect()
+        } else {
+            let threads = rayon::ThreadPoolBuilder::new().stack_size(ironbird_ir::STACK_SIZE).build();
+            threads.map_err(|error| error.to_string())?.install(|| units.par_iter().map(compile).collect())
+        };
 
         let mut module = JITModule::new(JITBuilder::with_isa(isa, cranelift_module::default_libcall_names()));
         let ids: Result<Vec<FuncId>, String> = compiled?.iter().map(|context| define(&mut module, context)).collect();

@@ -2,15 +2,47 @@
 
 use super::function::Translator;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::{Block, InstBuilder, Value, types};
+use cranelift_codegen::ir::{Block, InstBuilder, types};
 use cranelift_frontend::Switch;
-use ironbird_ir::step::{Problem, Statement, Trap};
+use ironbird_ir::step::{Node, Problem, Slot, Statement, TermId, Trap};
 
 /// Up to this many cases are found by comparing, which is predicted better than a jump through a table.
 const COMPARED_CASES: usize = 4;
 
+/// Where a block of statements goes when it ends.
+#[derive(Clone, Copy)]
+struct Exit {
+    next: Block,
+    /// Where it goes instead if it ends by changing this slot.
+    changed: Option<(Slot, Block)>,
+}
+
 impl Translator<'_> {
-    pub fn statement(&mut self, statement: &Statement) {
+    /// Leaves the builder in a block that follows them.
+    pub fn statements(&mut self, statements: &[&Statement]) {
+        let mut rest = statements;
+        while let [statement, later @ ..] = rest {
+            rest = later;
+            if !matches!(statement, Statement::If(..) | Statement::Switch { .. }) {
+                self.straight(statement);
+            } else if let Some((condition, trap)) = as_check(statement) {
+                let (trapped, next) = (self.trap_block(trap), self.new_block());
+                self.branch(condition, trapped, next);
+                self.builder.switch_to_block(next);
+            } else {
+                let next = self.new_block();
+                if later.first().is_some_and(|second| self.machine(statement, second, next)) {
+                    rest = &later[1..];
+                } else {
+                    self.choice(statement, Exit { next, changed: None });
+                }
+                self.fresh.clear();
+                self.builder.switch_to_block(next);
+            }
+        }
+    }
+
+    fn straight(&mut self, statement: &Statement) {
         match *statement {
             Statement::Store(slot, value) => {
                 let value = self.term(value);
@@ -21,24 +53,6 @@ impl Translator<'_> {
                 let base = self.indexed(index);
                 self.store_to(base, first, value);
                 self.fresh.clear();
-            }
-            Statement::If(condition, ref then, ref otherwise) => {
-                let next = self.builder.create_block();
-                if let (&[Statement::Fault(trap)], []) = (&then[..], &otherwise[..]) {
-                    let trapped = self.trap_block(trap);
-                    self.branch(condition, trapped, next);
-                    return self.builder.switch_to_block(next);
-                }
-                let arms = [then, otherwise].map(|arm| (self.arm_block(arm, next), &arm[..]));
-                self.branch(condition, arms[0].0, arms[1].0);
-                self.arms(&arms, next);
-            }
-            Statement::Switch { value, first, ref cases } => {
-                let (value, next) = (self.term(value), self.builder.create_block());
-                let arms: Vec<_> = cases.iter().map(|case| (self.arm_block(case, next), &case[..])).collect();
-                let targets = (first..).zip(arms.iter().map(|&(block, _)| block)).filter(|&(_, block)| block != next);
-                self.dispatch(value, &targets.collect::<Vec<_>>(), next);
-                self.arms(&arms, next);
             }
             Statement::Fault(trap) => {
                 let always = self.builder.ins().iconst(types::I8, 1);
@@ -51,37 +65,162 @@ impl Translator<'_> {
                 self.fresh.clear();
             }
             Statement::Start(..) => unreachable!("parts start before the first tick"),
+            Statement::If(..) | Statement::Switch { .. } => unreachable!("these branch"),
         }
     }
 
-    fn arm_block(&mut self, arm: &[Statement], next: Block) -> Block {
-        if arm.is_empty() { next } else { self.builder.create_block() }
+    /// Ends the present block with an `If` or a `Switch`.
+    fn choice(&mut self, statement: &Statement, exit: Exit) {
+        match *statement {
+            Statement::If(condition, ref then, ref otherwise) => {
+                let outer = self.cold;
+                self.cold |= self.changes_state(then);
+                let yes = self.arm_block(then, exit);
+                self.cold = outer;
+                let no = self.arm_block(otherwise, exit);
+                self.branch(condition, yes, no);
+                self.arms([(yes, &then[..], exit), (no, otherwise, exit)]);
+            }
+            Statement::Switch { value, first, ref cases } => {
+                self.switch(value, first, cases, |_| exit, exit.next);
+            }
+            _ => unreachable!("only these branch"),
+        }
     }
 
-    fn arms(&mut self, arms: &[(Block, &[Statement])], next: Block) {
-        let fresh = std::mem::take(&mut self.fresh);
-        for &(block, arm) in arms.iter().filter(|&&(block, _)| block != next) {
+    /// A machine switches on its state twice, for its transitions and for its equations. Unless it took a
+    /// transition, the first can go straight to the second's case. Tells whether these two are such a pair.
+    fn machine(&mut self, transitions: &Statement, equations: &Statement, next: Block) -> bool {
+        let (Statement::Switch { value, first, cases }, Statement::Switch { value: again, first: same, cases: later }) =
+            (transitions, equations)
+        else {
+            return false;
+        };
+        let Node::Load(slot) = self.step.terms[*value].node else { return false };
+        if (value, first, cases.len()) != (again, same, later.len())
+            || !cases.iter().all(|case| stores_last(case, slot))
+        {
+            return false;
+        }
+        let exit = Exit { next, changed: None };
+        let (redispatch, targets) =
+            (self.new_block(), later.iter().map(|case| self.arm_block(case, exit)).collect::<Vec<_>>());
+        self.builder.set_cold_block(redispatch);
+        self.switch(
+            *value,
+            *first,
+            cases,
+            |case| Exit { next: targets[case], changed: Some((slot, redispatch)) },
+            next,
+        );
+        self.fresh.clear();
+        self.builder.switch_to_block(redispatch);
+        let outer = std::mem::replace(&mut self.cold, true);
+        self.dispatch(*value, *first, &targets, next);
+        self.cold = outer;
+        self.arms(targets.into_iter().zip(later).map(|(block, case)| (block, &case[..], exit)));
+        true
+    }
+
+    fn switch(
+        &mut self,
+        value: TermId,
+        first: i64,
+        cases: &[Vec<Statement>],
+        exit: impl Fn(usize) -> Exit,
+        otherwise: Block,
+    ) {
+        if let Node::Load(slot) = self.step.terms[value].node {
+            self.switched.insert(slot);
+        }
+        let targets: Vec<Block> = cases.iter().enumerate().map(|(at, case)| self.arm_block(case, exit(at))).collect();
+        self.dispatch(value, first, &targets, otherwise);
+        self.arms(targets.into_iter().zip(cases).enumerate().map(|(at, (block, case))| (block, &case[..], exit(at))));
+    }
+
+    /// Whether a block takes a transition or stops the loop. Few ticks do, so it is laid out of their way.
+    fn changes_state(&self, block: &[Statement]) -> bool {
+        block.iter().any(|statement| match *statement {
+            Statement::Store(slot, _) => slot == self.step.layout.stop || self.switched.contains(&slot),
+            _ => false,
+        })
+    }
+
+    fn arm_block(&mut self, arm: &[Statement], exit: Exit) -> Block {
+        if arm.is_empty() { exit.next } else { self.new_block() }
+    }
+
+    fn arms<'s>(&mut self, arms: impl IntoIterator<Item = (Block, &'s [Statement], Exit)>) {
+        let (fresh, cold) = (std::mem::take(&mut self.fresh), self.cold);
+        for (block, arm, mut exit) in arms {
+            let Some((last, earlier)) = arm.split_last() else { continue };
             self.builder.switch_to_block(block);
             self.fresh.clone_from(&fresh);
-            arm.iter().for_each(|statement| self.statement(statement));
-            self.builder.ins().jump(next, &[]);
+            self.cold = cold || self.changes_state(arm);
+            if let Some((_, changed)) = exit.changed.filter(|&(slot, _)| stores_directly(arm, slot)) {
+                exit = Exit { next: changed, changed: None };
+            }
+            let pairs = exit.changed.is_none() && matches!(earlier.last(), Some(Statement::Switch { .. }));
+            if matches!(last, Statement::If(..) | Statement::Switch { .. }) && as_check(last).is_none() && !pairs {
+                self.statements(&earlier.iter().collect::<Vec<_>>());
+                self.choice(last, exit);
+            } else {
+                self.statements(&arm.iter().collect::<Vec<_>>());
+                self.builder.ins().jump(exit.next, &[]);
+            }
         }
-        self.fresh.clear();
-        self.builder.switch_to_block(next);
+        self.cold = cold;
     }
 
-    fn dispatch(&mut self, value: Value, targets: &[(i64, Block)], otherwise: Block) {
-        if targets.len() > COMPARED_CASES {
+    fn dispatch(&mut self, value: TermId, first: i64, targets: &[Block], otherwise: Block) {
+        let value = self.term(value);
+        let targets = (first..).zip(targets.iter().copied()).filter(|&(_, block)| block != otherwise);
+        if targets.clone().count() > COMPARED_CASES {
             let mut switch = Switch::new();
-            targets.iter().for_each(|&(case, block)| switch.set_entry(case as u128, block));
+            targets.for_each(|(case, block)| switch.set_entry(case as u128, block));
             return switch.emit(&mut self.builder, value, otherwise);
         }
-        for &(case, block) in targets {
-            let (matches, rest) =
-                (self.builder.ins().icmp_imm_s(IntCC::Equal, value, case), self.builder.create_block());
+        for (case, block) in targets {
+            let (matches, rest) = (self.builder.ins().icmp_imm_s(IntCC::Equal, value, case), self.new_block());
             self.builder.ins().brif(matches, block, &[], rest, &[]);
             self.builder.switch_to_block(rest);
         }
         self.builder.ins().jump(otherwise, &[]);
     }
+}
+
+/// The condition and trap of a statement that only faults or goes on.
+fn as_check(statement: &Statement) -> Option<(TermId, Trap)> {
+    match statement {
+        Statement::If(condition, then, otherwise) if otherwise.is_empty() => match then[..] {
+            [Statement::Fault(trap)] => Some((*condition, trap)),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn stores_directly(block: &[Statement], slot: Slot) -> bool {
+    block.iter().any(|statement| matches!(*statement, Statement::Store(stored, _) if stored == slot))
+}
+
+/// Whether every store to a slot stands in a block after which `block` ends, so that [`Exit::changed`] sees it.
+fn stores_last(block: &[Statement], slot: Slot) -> bool {
+    let Some((last, earlier)) = block.split_last().filter(|_| !stores_directly(block, slot)) else { return true };
+    let can_store = |statement: &Statement| {
+        let mut found = false;
+        statement.visit(&mut |inner| match *inner {
+            Statement::Store(stored, _) => found |= stored == slot,
+            Statement::StoreAt { first, len, .. } => found |= (first..first + len as usize).contains(&slot),
+            Statement::Call(..) => found = true,
+            _ => {}
+        });
+        found
+    };
+    !earlier.iter().any(can_store)
+        && match last {
+            Statement::If(_, then, otherwise) => stores_last(then, slot) && stores_last(otherwise, slot),
+            Statement::Switch { cases, .. } => cases.iter().all(|case| stores_last(case, slot)),
+            _ => !can_store(last),
+        }
 }

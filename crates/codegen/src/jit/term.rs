@@ -7,9 +7,6 @@ use ironbird_ir::Kind;
 use ironbird_ir::op::{Binary, INT_LIMIT, Unary, Undefined};
 use ironbird_ir::step::{Node, Problem, SiteId, TermId, Trap};
 
-/// Arms no dearer than this are both computed, and one is selected without a branch.
-const SELECT_COST: u32 = 1;
-
 impl Translator<'_> {
     pub fn term(&mut self, id: TermId) -> Value {
         let terms = &self.step.terms;
@@ -58,7 +55,7 @@ impl Translator<'_> {
         match terms[condition].node {
             Node::Unary(Unary::Not, a, _) => self.branch(a, no, yes),
             Node::Binary(op @ (Binary::And | Binary::Or), a, b, _) => {
-                let undecided = self.builder.create_block();
+                let undecided = self.new_block();
                 if op == Binary::And {
                     self.branch(a, undecided, no)
                 } else {
@@ -70,7 +67,7 @@ impl Translator<'_> {
             Node::If(test, then, otherwise) => {
                 let arms = [then, otherwise].map(|arm| match terms.as_const(arm) {
                     Some(word) => (if word != 0 { yes } else { no }, None),
-                    None => (self.builder.create_block(), Some(arm)),
+                    None => (self.new_block(), Some(arm)),
                 });
                 self.branch(test, arms[0].0, arms[1].0);
                 for (block, arm) in arms.into_iter().filter_map(|(block, arm)| Some((block, arm?))) {
@@ -85,13 +82,9 @@ impl Translator<'_> {
         }
     }
 
+    /// Branches rather than selects: in a control system a condition seldom changes, and a select would wait for it.
     fn choose(&mut self, condition: TermId, arms: [TermId; 2], kind: Kind) -> Value {
-        let cheap = |&arm: &TermId| !self.step.terms[arm].can_trap && self.step.terms[arm].cost <= SELECT_COST;
-        if kind != Kind::Real && arms.iter().all(cheap) {
-            let [test, then, otherwise] = [condition, arms[0], arms[1]].map(|term| self.term(term));
-            return self.builder.ins().select(test, then, otherwise);
-        }
-        let [then, otherwise, next] = [(); 3].map(|()| self.builder.create_block());
+        let [then, otherwise, next] = [(); 3].map(|()| self.new_block());
         self.branch(condition, then, otherwise);
         for (block, arm) in [then, otherwise].into_iter().zip(arms) {
             self.builder.switch_to_block(block);
