@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 mod function;
+mod machine;
 mod partition;
 mod statement;
 mod term;

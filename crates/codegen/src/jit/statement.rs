@@ -1,20 +1,21 @@
 //! Statements as Cranelift blocks.
 
 use super::function::Translator;
+use super::machine::stores_directly;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, types};
 use cranelift_frontend::Switch;
-use ironbird_ir::step::{Node, Problem, Slot, Statement, TermId, Trap};
+use ironbird_ir::step::{Node, Problem, Purpose, Slot, Statement, TermId, Trap};
 
 /// Up to this many cases are found by comparing, which is predicted better than a jump through a table.
 const COMPARED_CASES: usize = 4;
 
 /// Where a block of statements goes when it ends.
 #[derive(Clone, Copy)]
-struct Exit {
-    next: Block,
+pub(super) struct Exit {
+    pub next: Block,
     /// Where it goes instead if it ends by changing this slot.
-    changed: Option<(Slot, Block)>,
+    pub changed: Option<(Slot, Block)>,
 }
 
 impl Translator<'_> {
@@ -88,41 +89,7 @@ impl Translator<'_> {
         }
     }
 
-    /// A machine switches on its state twice, for its transitions and for its equations. Unless it took a
-    /// transition, the first can go straight to the second's case. Tells whether these two are such a pair.
-    fn machine(&mut self, transitions: &Statement, equations: &Statement, next: Block) -> bool {
-        let (Statement::Switch { value, first, cases }, Statement::Switch { value: again, first: same, cases: later }) =
-            (transitions, equations)
-        else {
-            return false;
-        };
-        let Node::Load(slot) = self.step.terms[*value].node else { return false };
-        if (value, first, cases.len()) != (again, same, later.len())
-            || !cases.iter().all(|case| stores_last(case, slot))
-        {
-            return false;
-        }
-        let exit = Exit { next, changed: None };
-        let (redispatch, targets) =
-            (self.new_block(), later.iter().map(|case| self.arm_block(case, exit)).collect::<Vec<_>>());
-        self.builder.set_cold_block(redispatch);
-        self.switch(
-            *value,
-            *first,
-            cases,
-            |case| Exit { next: targets[case], changed: Some((slot, redispatch)) },
-            next,
-        );
-        self.fresh.clear();
-        self.builder.switch_to_block(redispatch);
-        let outer = std::mem::replace(&mut self.cold, true);
-        self.dispatch(*value, *first, &targets, next);
-        self.cold = outer;
-        self.arms(targets.into_iter().zip(later).map(|(block, case)| (block, &case[..], exit)));
-        true
-    }
-
-    fn switch(
+    pub fn switch(
         &mut self,
         value: TermId,
         first: i64,
@@ -146,11 +113,11 @@ impl Translator<'_> {
         })
     }
 
-    fn arm_block(&mut self, arm: &[Statement], exit: Exit) -> Block {
+    pub fn arm_block(&mut self, arm: &[Statement], exit: Exit) -> Block {
         if arm.is_empty() { exit.next } else { self.new_block() }
     }
 
-    fn arms<'s>(&mut self, arms: impl IntoIterator<Item = (Block, &'s [Statement], Exit)>) {
+    pub fn arms<'s>(&mut self, arms: impl IntoIterator<Item = (Block, &'s [Statement], Exit)>) {
         let (fresh, cold) = (std::mem::take(&mut self.fresh), self.cold);
         for (block, arm, mut exit) in arms {
             let Some((last, earlier)) = arm.split_last() else { continue };
@@ -172,7 +139,12 @@ impl Translator<'_> {
         self.cold = cold;
     }
 
-    fn dispatch(&mut self, value: TermId, first: i64, targets: &[Block], otherwise: Block) {
+    pub fn dispatch(&mut self, value: TermId, first: i64, targets: &[Block], mut otherwise: Block) {
+        if let Node::Load(slot) = self.step.terms[value].node
+            && let (Purpose::Signal(_), Some(&last)) = (self.step.layout.purpose(slot), targets.last())
+        {
+            otherwise = last;
+        }
         let value = self.term(value);
         let targets = (first..).zip(targets.iter().copied()).filter(|&(_, block)| block != otherwise);
         if targets.clone().count() > COMPARED_CASES {
@@ -198,29 +170,4 @@ fn as_check(statement: &Statement) -> Option<(TermId, Trap)> {
         },
         _ => None,
     }
-}
-
-fn stores_directly(block: &[Statement], slot: Slot) -> bool {
-    block.iter().any(|statement| matches!(*statement, Statement::Store(stored, _) if stored == slot))
-}
-
-/// Whether every store to a slot stands in a block after which `block` ends, so that [`Exit::changed`] sees it.
-fn stores_last(block: &[Statement], slot: Slot) -> bool {
-    let Some((last, earlier)) = block.split_last().filter(|_| !stores_directly(block, slot)) else { return true };
-    let can_store = |statement: &Statement| {
-        let mut found = false;
-        statement.visit(&mut |inner| match *inner {
-            Statement::Store(stored, _) => found |= stored == slot,
-            Statement::StoreAt { first, len, .. } => found |= (first..first + len as usize).contains(&slot),
-            Statement::Call(..) => found = true,
-            _ => {}
-        });
-        found
-    };
-    !earlier.iter().any(can_store)
-        && match last {
-            Statement::If(_, then, otherwise) => stores_last(then, slot) && stores_last(otherwise, slot),
-            Statement::Switch { cases, .. } => cases.iter().all(|case| stores_last(case, slot)),
-            _ => !can_store(last),
-        }
 }

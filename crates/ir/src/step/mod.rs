@@ -26,7 +26,7 @@ pub enum Statement {
         value: TermId,
     },
     If(TermId, Block, Block),
-    /// Runs `cases[value - first]`, if there is one.
+    /// Runs `cases[value - first]`, if there is one. There always is when the value is a signal, a machine's state.
     Switch {
         value: TermId,
         first: i64,
