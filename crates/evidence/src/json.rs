@@ -53,30 +53,35 @@ impl<W: Write> Sink for JsonSink<W> {
     }
 
     fn finish(&mut self, run: &Run, summary: &Summary) -> io::Result<()> {
-        let body = Ran::new(run, summary.verdict(), summary.counts);
-        self.0.finish(&Document::new(body, run.sources, run.warnings.iter().chain(&summary.errors)))
+        self.0.finish(&Ran::document(run, summary))
     }
 }
 
 /// An object that opens with `cases`, one to a line.
-struct CaseStream<W: Write> {
+pub struct CaseStream<W: Write> {
     out: BufWriter<W>,
     is_empty: bool,
 }
 
 impl<W: Write> CaseStream<W> {
-    fn new(out: W) -> Self {
+    pub fn new(out: W) -> Self {
         Self { out: BufWriter::with_capacity(1 << 16, out), is_empty: true }
     }
 
     fn push(&mut self, case: &impl Serialize) -> io::Result<()> {
-        let lead: &[u8] = if std::mem::take(&mut self.is_empty) { b"{\"cases\":[\n" } else { b",\n" };
-        self.out.write_all(lead)?;
+        self.push_document(b"")?;
         Ok(serde_json::to_writer(&mut self.out, case)?)
     }
 
+    /// Takes a case that is JSON already.
+    pub fn push_document(&mut self, document: &[u8]) -> io::Result<()> {
+        let lead: &[u8] = if std::mem::take(&mut self.is_empty) { b"{\"cases\":[\n" } else { b",\n" };
+        self.out.write_all(lead)?;
+        self.out.write_all(document)
+    }
+
     /// Ends the list, and adds the members of `rest`.
-    fn finish<Body: Serialize>(&mut self, rest: &Document<Body>) -> io::Result<()> {
+    pub fn finish(&mut self, rest: &impl Serialize) -> io::Result<()> {
         let lead = if self.is_empty { "{\"cases\":[" } else { "\n" };
         writeln!(self.out, "{lead}],\n{}", &serde_json::to_string(rest)?[1..])?;
         self.out.flush()

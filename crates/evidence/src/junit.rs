@@ -1,8 +1,8 @@
 //! JUnit XML as Jenkins reads it: a suite for each scenario, and a test case for each case.
 
+use crate::record::{CaseHead, Record, RunResult, ScenarioRecord};
 use crate::{CaseRun, Counts, Run, Sink, Summary, printable, verdict_word};
 use ironbird_ir::outcome::Verdict;
-use ironbird_ir::scenario::Scenario;
 use quick_xml::escape::{escape, partial_escape};
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
 
@@ -13,10 +13,8 @@ pub struct JunitSink<Spool: Write, Out> {
     suites: Vec<Suite>,
 }
 
-#[derive(Default)]
 struct Suite {
-    scenario: usize,
-    counts: Counts,
+    scenario: ScenarioRecord,
     spooled_bytes: u64,
 }
 
@@ -33,24 +31,41 @@ impl<Spool: Write, Out> JunitSink<Spool, Out> {
 
 impl<Spool: Read + Write + Seek, Out: Write> Sink for JunitSink<Spool, Out> {
     fn case(&mut self, case: &CaseRun) -> io::Result<()> {
-        if self.suites.last().is_none_or(|suite| suite.scenario != case.case.scenario) {
-            self.suites.push(Suite { scenario: case.case.scenario, ..Suite::default() });
+        self.push(&case.head(), || Some(ScenarioRecord::new(case)))
+    }
+
+    fn finish(&mut self, run: &Run, summary: &Summary) -> io::Result<()> {
+        self.write(&RunResult::new(run, summary)?)
+    }
+}
+
+/// These go by documents alone, so that past and merged runs get the same report.
+impl<Spool: Read + Write + Seek, Out: Write> JunitSink<Spool, Out> {
+    pub fn push_stored(&mut self, case: &CaseHead, record: &Record) -> io::Result<()> {
+        let next = record.scenarios.get(self.suites.len());
+        self.push(case, || next.map(|scenario| ScenarioRecord { counts: Counts::default(), ..scenario.clone() }))
+    }
+
+    fn push(&mut self, case: &CaseHead, scenario: impl FnOnce() -> Option<ScenarioRecord>) -> io::Result<()> {
+        if self.suites.last().is_none_or(|suite| suite.scenario.name != case.scenario) {
+            let scenario = scenario().ok_or_else(|| io::Error::other("a case belongs to no scenario"))?;
+            self.suites.push(Suite { scenario, spooled_bytes: 0 });
         }
         let xml = test_case(case);
         let last = self.suites.len() - 1;
-        self.suites[last].counts.add(case.outcome.verdict);
+        self.suites[last].scenario.counts.add(case.verdict);
         self.suites[last].spooled_bytes += xml.len() as u64;
         self.spool.write_all(xml.as_bytes())
     }
 
-    fn finish(&mut self, run: &Run, summary: &Summary) -> io::Result<()> {
+    pub fn write(&mut self, run: &RunResult) -> io::Result<()> {
         self.spool.rewind()?;
         let mut spool = BufReader::with_capacity(1 << 16, self.spool.get_mut());
         let mut out = BufWriter::with_capacity(1 << 16, &mut self.out);
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        writeln!(out, r#"<testsuites name="ironbird" {}>"#, totals(&summary.counts))?;
+        writeln!(out, r#"<testsuites name="ironbird" {}>"#, totals(&run.counts))?;
         for suite in &self.suites {
-            open_suite(&mut out, run, &run.plan.scenarios[suite.scenario], &suite.counts)?;
+            open_suite(&mut out, run, &suite.scenario)?;
             if io::copy(&mut spool.by_ref().take(suite.spooled_bytes), &mut out)? < suite.spooled_bytes {
                 return Err(io::ErrorKind::UnexpectedEof.into());
             }
@@ -67,29 +82,29 @@ fn totals(counts: &Counts) -> String {
     format!(r#"tests="{}" failures="{}" errors="{errors}""#, counts.total(), counts.failed)
 }
 
-fn open_suite(out: &mut impl Write, run: &Run, scenario: &Scenario, counts: &Counts) -> io::Result<()> {
-    let (name, file) = (attribute(&scenario.name), attribute(&run.sources.file(scenario.span.file).path));
-    writeln!(out, r#"  <testsuite name="{name}" {} skipped="0" file="{file}">"#, totals(counts))?;
+fn open_suite(out: &mut impl Write, run: &RunResult, scenario: &ScenarioRecord) -> io::Result<()> {
+    let (name, file) = (attribute(&scenario.name), attribute(&scenario.file));
+    writeln!(out, r#"  <testsuite name="{name}" {} skipped="0" file="{file}">"#, totals(&scenario.counts))?;
     writeln!(out, "    <properties>")?;
     let seed = run.seed.to_string();
     let verifies = scenario.verifies.iter().map(|id| ("verifies", id.as_str()));
-    for (name, value) in [("profile", run.profile), ("seed", &seed)].into_iter().chain(verifies) {
+    for (name, value) in [("profile", run.profile.as_str()), ("seed", &seed)].into_iter().chain(verifies) {
         writeln!(out, r#"      <property name="{name}" value="{}"/>"#, attribute(value))?;
     }
     writeln!(out, "    </properties>")
 }
 
-fn test_case(case: &CaseRun) -> String {
-    let (name, system) = (attribute(&case.name()), attribute(&case.model().name));
-    let verdict = case.outcome.verdict;
+fn test_case(case: &CaseHead) -> String {
+    let (name, system) = (attribute(&case.name), attribute(&case.system));
+    let verdict = case.verdict;
     let element = match verdict {
         Verdict::Passed => return format!("    <testcase name=\"{name}\" classname=\"{system}\"/>\n"),
         Verdict::Failed => "failure",
         Verdict::Inconclusive | Verdict::Error | Verdict::Cancelled | Verdict::NotRun => "error",
     };
     let kind = verdict_word(verdict);
-    let message = attribute(case.reason().as_deref().unwrap_or(kind));
-    let text = partial_escape(case.explanation().join("\n"));
+    let message = attribute(case.reason.as_deref().unwrap_or(kind));
+    let text = partial_escape(case.explanation.join("\n"));
     format!(
         "    <testcase name=\"{name}\" classname=\"{system}\">\n      \
          <{element} type=\"{kind}\" message=\"{message}\">{text}</{element}>\n    </testcase>\n"

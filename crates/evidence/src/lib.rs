@@ -3,19 +3,24 @@
 //! A run hands each finished case to its [`Sink`]s as a [`CaseRun`], which is cheap. Names and documents are built
 //! from it only by the sinks that need them, and no sink keeps them, so memory does not grow with the cases.
 
+pub mod answers;
 mod case;
+pub mod codes;
+pub mod compare;
 mod diagnostic;
 pub mod document;
 mod explanation;
+pub mod html;
 mod json;
 mod junit;
 mod place;
+pub mod record;
 mod run;
 mod schema;
 mod text;
 mod verdict;
 
-pub use json::{JsonSink, write_document, write_listing};
+pub use json::{CaseStream, JsonSink, write_document, write_listing};
 pub use junit::JunitSink;
 pub use run::{CaseRun, Run, Sink, Summary};
 pub use schema::schemas;

@@ -1,5 +1,6 @@
 //! What a run tells its sinks.
 
+use crate::record::Shard;
 use crate::{Counts, RunVerdict};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use ironbird_ir::model::Model;
@@ -7,6 +8,7 @@ use ironbird_ir::outcome::Outcome;
 use ironbird_ir::plan::{Case, Plan};
 use ironbird_ir::scenario::Scenario;
 use std::io;
+use std::ops::Range;
 
 /// What is known of a run before its first case.
 #[derive(Clone, Copy)]
@@ -16,8 +18,16 @@ pub struct Run<'a> {
     pub warnings: &'a [Diagnostic],
     pub profile: &'a str,
     pub seed: u64,
+    pub shard: Shard,
     /// Gives a trace's file name from its case's index and name, if traces are kept.
     pub trace_name: Option<fn(u64, &str) -> String>,
+}
+
+impl Run<'_> {
+    /// The indices of its cases.
+    pub fn range(&self) -> Range<u64> {
+        self.shard.range(self.plan.cases().count())
+    }
 }
 
 /// A finished case.
@@ -50,6 +60,8 @@ pub struct Summary {
     pub counts: Counts,
     /// What went wrong outside any case, such as a report that could not be written.
     pub errors: Vec<Diagnostic>,
+    /// About the run itself, where [`Run::warnings`] are about the project.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Summary {

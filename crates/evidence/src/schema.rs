@@ -1,11 +1,13 @@
 //! The JSON Schemas published under `schemas/`.
 
+use crate::answers::Verified;
 use crate::document::{Checked, Created, Document, Explained, Formatted, ListBody, Refused, RunBody};
+use crate::record::{Record, Request};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde_json::json;
 
-/// The schema of what each command prints for `--json`, by command.
+/// The schema of what each command prints for `--json`, by command, and of the files in a pack.
 pub fn schemas() -> Vec<(&'static str, Schema)> {
     vec![
         schema::<Checked>("check"),
@@ -14,6 +16,9 @@ pub fn schemas() -> Vec<(&'static str, Schema)> {
         schema::<ListBody>("list"),
         schema::<Created>("new"),
         schema::<RunBody>("run"),
+        schema::<Verified>("verify"),
+        ("record", schemars::schema_for!(Record)),
+        ("request", schemars::schema_for!(Request)),
     ]
 }
 

@@ -2,11 +2,11 @@
 
 use ironbird_ir::outcome::Verdict;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// A case's verdict.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(remote = "Verdict", rename = "CaseVerdict", rename_all = "snake_case")]
 pub(crate) enum CaseVerdict {
     Passed,
@@ -30,7 +30,7 @@ pub fn verdict_word(verdict: Verdict) -> &'static str {
 }
 
 /// A run's verdict. A run of no cases is inconclusive, and one whose evidence could not be written is an error.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum RunVerdict {
     Passed,
@@ -40,8 +40,20 @@ pub enum RunVerdict {
     Cancelled,
 }
 
+impl RunVerdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Inconclusive => "inconclusive",
+            Self::Error => "error",
+            Self::Cancelled => "cancelled",
+        }
+    }
+}
+
 /// How many cases got each verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Counts {
     pub passed: u64,
     pub failed: u64,
@@ -53,14 +65,29 @@ pub struct Counts {
 
 impl Counts {
     pub fn add(&mut self, verdict: Verdict) {
-        *match verdict {
+        *self.count_of(verdict) += 1;
+    }
+
+    pub fn merge(&mut self, other: &Counts) {
+        other.by_verdict().into_iter().for_each(|(verdict, count)| *self.count_of(verdict) += count);
+    }
+
+    /// How many have one of these verdicts. With none given, all do.
+    pub fn among(&self, verdicts: &[Verdict]) -> u64 {
+        let counted =
+            self.by_verdict().into_iter().filter(|(verdict, _)| verdicts.is_empty() || verdicts.contains(verdict));
+        counted.map(|(_, count)| count).sum()
+    }
+
+    fn count_of(&mut self, verdict: Verdict) -> &mut u64 {
+        match verdict {
             Verdict::Passed => &mut self.passed,
             Verdict::Failed => &mut self.failed,
             Verdict::Inconclusive => &mut self.inconclusive,
             Verdict::Error => &mut self.error,
             Verdict::Cancelled => &mut self.cancelled,
             Verdict::NotRun => &mut self.not_run,
-        } += 1;
+        }
     }
 
     pub fn of(&self, verdict: Verdict) -> u64 {
@@ -86,7 +113,7 @@ impl Counts {
         }
     }
 
-    fn by_verdict(&self) -> [(Verdict, u64); 6] {
+    pub fn by_verdict(&self) -> [(Verdict, u64); 6] {
         [
             (Verdict::Passed, self.passed),
             (Verdict::Failed, self.failed),

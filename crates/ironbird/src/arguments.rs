@@ -14,8 +14,8 @@ pub struct Project {
 /// A project, and which of its cases are meant.
 #[derive(clap::Args)]
 pub struct Cases {
-    #[command(flatten)]
-    project: Project,
+    /// The project: a folder, or one .ib file [default: .]
+    pub path: Option<PathBuf>,
     /// Select this scenario; may be repeated
     #[arg(long = "scenario", value_name = "NAME")]
     scenarios: Vec<String>,
@@ -29,8 +29,8 @@ pub struct Cases {
 
 impl Cases {
     pub fn load(self) -> Result<Suite, Refusal> {
-        let Self { project, scenarios, campaigns, profile } = self;
-        Suite::load(&project.path, &Selection { scenarios, campaigns, profile })
+        let Self { path, scenarios, campaigns, profile } = self;
+        Suite::load(&path.unwrap_or_else(|| ".".into()), &Selection { scenarios, campaigns, profile })
     }
 }
 

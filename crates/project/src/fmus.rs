@@ -1,10 +1,12 @@
 //! The FMUs and tables that a project names, each read once.
 
+use crate::Inputs;
 use crate::scratch::Scratch;
-use crate::snapshot::{ProjectFile, read_file, unreadable};
+use crate::snapshot::{ProjectFile, unreadable};
 use crate::tables::Tables;
 use ironbird_compile::Resources;
 use ironbird_diagnostic::{Diagnostic, FileId};
+use ironbird_evidence::record::InputKind;
 use ironbird_foreign::codes::CANNOT_UNPACK;
 use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{Implementation, Interface};
@@ -25,16 +27,19 @@ pub(crate) struct Fmus {
     by_real_path: HashMap<PathBuf, Unpacked>,
     scratch: Option<Scratch>,
     tables: Tables,
+    inputs: Inputs,
 }
 
 impl Fmus {
-    pub fn new(files: &[ProjectFile]) -> Self {
+    pub fn new(files: &[ProjectFile], inputs: &Inputs) -> Self {
         let source_folders = files.iter().map(|file| file.path.parent().unwrap_or(&file.path).into()).collect();
-        Self { source_folders, by_real_path: HashMap::new(), scratch: None, tables: Tables::default() }
-    }
-
-    pub fn real_paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.by_real_path.keys().chain(self.tables.real_paths())
+        Self {
+            source_folders,
+            by_real_path: HashMap::new(),
+            scratch: None,
+            tables: Tables::default(),
+            inputs: inputs.clone(),
+        }
     }
 
     fn resolve(&self, from: FileId, path: &str) -> PathBuf {
@@ -42,7 +47,7 @@ impl Fmus {
     }
 
     fn unpack(&mut self, path: &Path) -> Unpacked {
-        let archive = read_file(path, MAX_FMU_SIZE)?;
+        let archive = self.inputs.read(InputKind::Fmu, path, MAX_FMU_SIZE)?;
         let folder = self.new_folder().map_err(|error| {
             Diagnostic::error(CANNOT_UNPACK, format!("cannot make a temporary folder for the FMU: {error}"))
         })?;
@@ -60,7 +65,7 @@ impl Fmus {
 
 impl Resources for Fmus {
     fn table(&mut self, from: FileId, path: &str, expected: &[&str]) -> Result<Arc<Table>, Diagnostic> {
-        self.tables.get(&self.resolve(from, path), expected)
+        self.tables.get(&self.resolve(from, path), expected, &self.inputs)
     }
 
     fn fmu(&mut self, from: FileId, path: &str) -> Unpacked {

@@ -8,6 +8,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
+/// Leads the name of whatever is still being written.
+pub(crate) const DRAFT_PREFIX: &str = ".ironbird-";
+
 /// A file that takes its place on [`commit`](Self::commit). Until the first write, a kill leaves nothing behind.
 pub(crate) enum OutputFile {
     Replace {
@@ -86,8 +89,8 @@ pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
 }
 
 /// Has the permissions of any new file, where a temporary file's would keep others from reading a report.
-fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(".ironbird-").make_in(folder, |path| File::create_new(path))
+pub(crate) fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |path| File::create_new(path))
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -4,9 +4,11 @@ use crate::codes;
 use ironbird_compile::Campaign;
 use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::plan::{CASE_LIMIT, Plan};
+use serde::{Deserialize, Serialize};
 
-/// Names add up. With none, every scenario is selected.
-#[derive(Clone, Debug, Default)]
+/// Names add up. With none, every scenario is selected. A request stores it under these field names.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Selection {
     pub scenarios: Vec<String>,
     pub campaigns: Vec<String>,

@@ -1,7 +1,8 @@
 //! A project's source text, read once.
 
-use crate::{Refusal, codes};
+use crate::{Inputs, Refusal, codes};
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
+use ironbird_evidence::record::InputKind;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -14,24 +15,31 @@ pub struct Snapshot {
     pub(crate) sources: Sources,
     /// Ordered by path. A file's position is its id in `sources`.
     pub(crate) files: Vec<ProjectFile>,
+    /// Whatever else the run reads goes through this too.
+    pub(crate) inputs: Inputs,
+    /// What stands for the project in the paths that are shown.
+    pub(crate) shown_as: PathBuf,
 }
 
 pub(crate) struct ProjectFile {
     pub id: FileId,
     /// As it was found, which is what the paths in it are relative to.
     pub path: PathBuf,
-    /// With links resolved.
-    pub real_path: PathBuf,
 }
 
 impl Snapshot {
     /// Reads one `.ib` file, or all those below a folder.
     pub fn read(project: &Path) -> Result<Self, Refusal> {
+        Self::read_as(project, project)
+    }
+
+    /// Reads a copy of a project, whose evidence is to name the original.
+    pub(crate) fn read_as(project: &Path, shown_as: &Path) -> Result<Self, Refusal> {
         let paths = find_sources(project)?;
         if paths.is_empty() {
             return Err(not_a_project(project).into());
         }
-        let mut snapshot = Self::default();
+        let mut snapshot = Self { inputs: Inputs::new(project), shown_as: shown_as.into(), ..Self::default() };
         let mut seen = HashSet::new();
         let diagnostics: Vec<_> = paths.into_iter().filter_map(|path| snapshot.add(path, &mut seen).err()).collect();
         if diagnostics.is_empty() { Ok(snapshot) } else { Err(Refusal { sources: snapshot.sources, diagnostics }) }
@@ -44,10 +52,10 @@ impl Snapshot {
     /// A file that links reach twice is read once.
     fn add(&mut self, path: PathBuf, seen: &mut HashSet<PathBuf>) -> Result<(), Diagnostic> {
         let real_path = fs::canonicalize(&path).map_err(|error| unreadable(&path, &error))?;
-        if !seen.insert(real_path.clone()) {
+        if !seen.insert(real_path) {
             return Ok(());
         }
-        let bytes = read_file(&path, ironbird_syntax::MAX_FILE_SIZE as u64)?;
+        let bytes = self.inputs.read(InputKind::Source, &path, ironbird_syntax::MAX_FILE_SIZE as u64)?;
         let text = String::from_utf8(bytes).map_err(|error| {
             let file = self.sources.add(shown(&path), String::from_utf8_lossy(error.as_bytes()));
             let start = error.utf8_error().valid_up_to() as u32;
@@ -55,8 +63,10 @@ impl Snapshot {
                 .at(Span { file, start, end: start })
                 .hint("save it as UTF-8")
         })?;
-        let id = self.sources.add(shown(&path), text);
-        self.files.push(ProjectFile { id, path, real_path });
+        let inside = path.strip_prefix(self.inputs.project()).unwrap_or(&path);
+        let named: PathBuf = self.shown_as.components().chain(inside.components()).collect();
+        let id = self.sources.add(shown(&named), text);
+        self.files.push(ProjectFile { id, path });
         Ok(())
     }
 }

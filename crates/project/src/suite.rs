@@ -1,7 +1,7 @@
 //! A compiled project, narrowed to a selection.
 
 use crate::fmus::Fmus;
-use crate::{Refusal, Selection, Snapshot, profile};
+use crate::{Inputs, Refusal, Selection, Snapshot, profile};
 use ironbird_compile::{Campaign, Compiled, Options, Profile, compile};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use ironbird_evidence::document::CampaignEntry;
@@ -19,25 +19,37 @@ pub struct Suite {
     /// Warnings that only `check` points out.
     pub remarks: Vec<Diagnostic>,
     pub(crate) profile: Profile,
-    source_paths: Vec<PathBuf>,
-    fmus: Fmus,
+    pub inputs: Inputs,
+    pub(crate) selection: Selection,
+    pub(crate) shown_as: PathBuf,
+    _fmus: Fmus,
 }
 
 impl Snapshot {
     /// Compiles the project, reading the FMUs that it names, and selects.
     pub fn prepare(self, selection: &Selection) -> Result<Suite, Refusal> {
         let profile = selection.profile.as_deref().map(profile::parse).transpose()?.unwrap_or_default();
-        let Snapshot { mut sources, files } = self;
+        let Snapshot { mut sources, files, inputs, shown_as } = self;
         let ids: Vec<_> = files.iter().map(|file| file.id).collect();
-        let mut fmus = Fmus::new(&files);
+        let mut fmus = Fmus::new(&files, &inputs);
         let Compiled { mut plan, campaigns, mut diagnostics, remarks, .. } =
             compile(&mut sources, &ids, &Options { profile }, &mut fmus);
         refuse_errors(&mut sources, &mut diagnostics)?;
         let entries = campaigns.iter().map(|campaign| entry(campaign, &plan)).collect();
         diagnostics.extend(selection.apply(&mut plan, &campaigns));
         refuse_errors(&mut sources, &mut diagnostics)?;
-        let source_paths = files.into_iter().map(|file| file.real_path).collect();
-        Ok(Suite { sources, plan, campaigns: entries, warnings: diagnostics, remarks, profile, source_paths, fmus })
+        Ok(Suite {
+            sources,
+            plan,
+            campaigns: entries,
+            warnings: diagnostics,
+            remarks,
+            profile,
+            inputs,
+            selection: selection.clone(),
+            shown_as,
+            _fmus: fmus,
+        })
     }
 }
 
@@ -48,8 +60,8 @@ impl Suite {
     }
 
     /// Every file that was read, with links resolved.
-    pub(crate) fn input_paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.source_paths.iter().chain(self.fmus.real_paths())
+    pub(crate) fn input_paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.inputs.files().into_iter().map(|(_, path)| path)
     }
 }
 

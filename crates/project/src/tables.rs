@@ -1,7 +1,9 @@
 //! The tables that a project names, each read once.
 
-use crate::snapshot::{read_file, shown, unreadable};
+use crate::Inputs;
+use crate::snapshot::{shown, unreadable};
 use ironbird_diagnostic::Diagnostic;
+use ironbird_evidence::record::InputKind;
 use ironbird_formats::table::{Options, Table};
 use std::collections::HashMap;
 use std::fs;
@@ -17,22 +19,19 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
-    pub fn get(&mut self, path: &Path, expected: &[&str]) -> Result<Arc<Table>, Diagnostic> {
+    pub fn get(&mut self, path: &Path, expected: &[&str], inputs: &Inputs) -> Result<Arc<Table>, Diagnostic> {
         let (file, sheet) = split_sheet(path);
         let real_path = fs::canonicalize(&file).map_err(|error| unreadable(&file, &error))?;
-        let table = self.read.entry((real_path, sheet)).or_insert_with(|| read_table(path, expected).map(Arc::new));
+        let table =
+            self.read.entry((real_path, sheet)).or_insert_with(|| read_table(path, expected, inputs).map(Arc::new));
         table.clone()
-    }
-
-    pub fn real_paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.read.keys().map(|(path, _)| path)
     }
 }
 
-pub(crate) fn read_table(path: &Path, expected: &[&str]) -> Result<Table, Diagnostic> {
+pub(crate) fn read_table(path: &Path, expected: &[&str], inputs: &Inputs) -> Result<Table, Diagnostic> {
     let (file, sheet) = split_sheet(path);
     let options = Options { expected: expected.iter().map(|&name| name.into()).collect(), sheet, notation: None };
-    Table::read(&shown(path), &read_file(&file, MAX_TABLE_SIZE)?, &options)
+    Table::read(&shown(path), &inputs.read(InputKind::Data, &file, MAX_TABLE_SIZE)?, &options)
 }
 
 /// `book.xlsx#Inputs` names a sheet, unless a file has that very name.

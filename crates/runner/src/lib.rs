@@ -1,5 +1,6 @@
 //! Runs cases on threads and in worker processes.
 
+mod again;
 mod case;
 mod fault;
 mod lane;
@@ -9,6 +10,7 @@ mod system;
 mod trace;
 mod worker;
 
+pub use again::run_again;
 pub use schedule::run;
 pub use simulation::{Simulation, Stimulus};
 pub use system::System;

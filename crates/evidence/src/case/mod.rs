@@ -36,6 +36,12 @@ pub(crate) struct CaseResult<'a> {
     entry: CaseEntry<'a>,
     #[serde(with = "CaseVerdict")]
     verdict: Verdict,
+    /// Why it did not pass, in one line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    /// The same at length, in the lines that a terminal shows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    explanation: Vec<String>,
     /// How many ticks were completed.
     ticks: u64,
     /// Depends only on the run's seed and on which case this is.
@@ -86,6 +92,8 @@ impl<'a> CaseResult<'a> {
             trace: trace_name.map(|name| name(case.index, &entry.name)),
             entry,
             verdict: outcome.verdict,
+            reason: case.reason(),
+            explanation: case.explanation_unless_passed(),
             ticks: outcome.ticks,
             seed: case.scenario().case_seed(run.seed, case.case.number),
             requirements: BTreeMap::new(),

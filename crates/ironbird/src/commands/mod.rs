@@ -27,6 +27,7 @@ mod fmt;
 mod list;
 mod new;
 mod run;
+mod verify;
 mod worker;
 
 commands! {
@@ -35,6 +36,7 @@ commands! {
     Fmt => fmt,
     List => list,
     Run => run,
+    Verify => verify,
     Explain => explain,
     #[command(hide = true)]
     Worker => worker,

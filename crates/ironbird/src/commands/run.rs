@@ -2,8 +2,9 @@ use crate::arguments::{Cases, wall_time};
 use crate::console::Console;
 use crate::exit::Exit;
 use crate::report::Report;
+use ironbird_evidence::record::Shard;
 use ironbird_evidence::{JsonSink, Sink};
-use ironbird_project::{Backend, Refusal, RunOptions};
+use ironbird_project::{Backend, Refusal, RunOptions, Suite};
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -21,6 +22,18 @@ pub struct Arguments {
     /// Write a CSV trace of each case into this folder
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
+    /// Write the evidence pack into this folder
+    #[arg(long, value_name = "DIR")]
+    evidence: Option<PathBuf>,
+    /// Do not keep this run in the project's history
+    #[arg(long)]
+    no_history: bool,
+    /// Run the I-th of N equal parts of the cases; `merge` joins their packs
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Run again what a pack's request.json describes, on the same files
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenarios", "campaigns", "profile", "timeout", "seed", "interpret"])]
+    request: Option<PathBuf>,
     /// How many cases run at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     jobs: Option<u16>,
@@ -37,21 +50,28 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> Result<Exit, Refusal> {
     let mut report = Report::new(console);
-    let options = RunOptions {
+    let mut options = RunOptions {
         backend: if arguments.interpret { Backend::Interpreter } else { Backend::Jit },
         jobs: arguments.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into())),
         timeout: arguments.timeout,
         seed: arguments.seed,
         junit: arguments.junit,
         traces: arguments.trace,
+        evidence: arguments.evidence,
+        history: !arguments.no_history,
+        shard: arguments.shard,
         worker: super::worker::command(),
     };
-    let suite = arguments.cases.load()?;
+    let suite = match &arguments.request {
+        Some(request) => Suite::load_request(request, arguments.cases.path.as_deref(), &mut options)?,
+        None => arguments.cases.load()?,
+    };
     console.diagnose(&suite.sources, &suite.warnings);
     let mut json = console.json.then(|| JsonSink::new(io::stdout()));
     let mut sinks: Vec<(&str, &mut dyn Sink)> = vec![("standard output", &mut report)];
     sinks.extend(json.as_mut().map(|json| ("standard output", json as &mut dyn Sink)));
     let summary = suite.run(&options, cancel, &mut sinks)?;
+    console.diagnose(&suite.sources, &summary.warnings);
     console.diagnose(&suite.sources, &summary.errors);
     Ok(summary.verdict().into())
 }

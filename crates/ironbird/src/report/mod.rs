@@ -22,6 +22,8 @@ pub struct Report {
     /// Beside a JSON document, only what went wrong is told.
     quiet: bool,
     is_small: bool,
+    /// The index after the last case.
+    end: u64,
     started: Instant,
     in_scenario: Counts,
     explained: Counts,
@@ -33,6 +35,7 @@ impl Report {
             screen: Screen::new(console.json),
             quiet: console.json,
             is_small: true,
+            end: 0,
             started: Instant::now(),
             in_scenario: Counts::default(),
             explained: Counts::default(),
@@ -74,10 +77,13 @@ impl Report {
 
 impl Sink for Report {
     fn begin(&mut self, run: &Run) -> io::Result<()> {
-        let cases = run.plan.cases().count();
+        let range = run.range();
+        let cases = range.end - range.start;
+        self.end = range.end;
         self.is_small = cases <= SMALL_RUN;
         let scenarios = counted(run.plan.scenarios.len() as u64, "scenario");
-        self.say(Label::STARTING, &format!("{} in {scenarios} ({})", counted(cases, "case"), run.profile))?;
+        let scope = if run.shard.of() > 1 { format!("shard {} of {scenarios}", run.shard) } else { scenarios };
+        self.say(Label::STARTING, &format!("{} in {scope} ({})", counted(cases, "case"), run.profile))?;
         self.screen.show_progress(cases);
         Ok(())
     }
@@ -92,7 +98,7 @@ impl Sink for Report {
         } else if stands_alone {
             self.say_case(case)?;
         }
-        if case.case.number + 1 == case_count {
+        if case.case.number + 1 == case_count || case.index + 1 == self.end {
             let counts = std::mem::take(&mut self.in_scenario);
             if !stands_alone {
                 self.say_scenario(case, counts)?;

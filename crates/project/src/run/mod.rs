@@ -2,16 +2,20 @@
 
 mod junit;
 mod outlets;
+pub(crate) mod recorder;
+mod traces;
 
 use crate::output::{prepare_folder, unwritable};
 use crate::snapshot::{has_extension, is_source, shown};
 use crate::{Refusal, Suite, codes, profile};
 use ironbird_diagnostic::Diagnostic;
+use ironbird_evidence::record::Shard;
 use ironbird_evidence::{Run, Sink, Summary};
 use ironbird_ir::outcome::Outcome;
 use ironbird_runner::{Backend, Options};
 use junit::JunitFile;
 use outlets::Outlets;
+use recorder::Recorder;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -34,7 +38,31 @@ pub struct RunOptions {
     pub junit: Option<PathBuf>,
     /// The folder that gets a CSV file for each case.
     pub traces: Option<PathBuf>,
+    /// The folder that gets the evidence pack.
+    pub evidence: Option<PathBuf>,
+    /// Whether the run is kept in the project's history.
+    pub history: bool,
+    pub shard: Option<Shard>,
     pub worker: Worker,
+}
+
+impl RunOptions {
+    /// For a run that leaves nothing behind.
+    pub fn new(worker: Worker, timeout: Duration) -> Self {
+        let (junit, traces, evidence, shard) = Default::default();
+        Self {
+            backend: Backend::Jit,
+            jobs: None,
+            timeout,
+            seed: 0,
+            junit,
+            traces,
+            evidence,
+            history: false,
+            shard,
+            worker,
+        }
+    }
 }
 
 impl Suite {
@@ -49,16 +77,21 @@ impl Suite {
         sinks: &mut [(&str, &mut dyn Sink)],
     ) -> Result<Summary, Refusal> {
         let mut reports = self.open_reports(options)?;
+        let mut warnings = Vec::new();
+        let mut recorder =
+            Recorder::open(self, options, cancel, &mut warnings)?.map(|recorder| (recorder.name(), recorder));
         let run = Run {
             plan: &self.plan,
             sources: &self.sources,
             warnings: &self.warnings,
             profile: profile::name(self.profile),
             seed: options.seed,
+            shard: options.shard.unwrap_or(Shard::WHOLE),
             trace_name: options.traces.as_ref().map(|_| ironbird_runner::trace_name as _),
         };
-        let mut outlets = Outlets::new(&run);
+        let mut outlets = Outlets::new(&run, warnings);
         reports.iter_mut().for_each(|(name, report)| outlets.add(name, report.as_mut()));
+        recorder.iter_mut().for_each(|(name, recorder)| outlets.add(name, recorder));
         sinks.iter_mut().for_each(|(name, sink)| outlets.add(name, *sink));
         self.feed(options, cancel, &mut outlets);
         Ok(outlets.finish())
@@ -81,7 +114,7 @@ impl Suite {
     fn protect_sources(&self, output: &Path) -> Result<(), Diagnostic> {
         let real_path = fs::canonicalize(output).unwrap_or_else(|_| output.into());
         let looks_like_source = |path: &Path| is_source(path) || has_extension(path, "fmu");
-        if looks_like_source(output) || looks_like_source(&real_path) || self.input_paths().any(|p| *p == real_path) {
+        if looks_like_source(output) || looks_like_source(&real_path) || self.input_paths().any(|p| p == real_path) {
             let message = format!("a report cannot be written to `{}`, which names a source file", shown(output));
             return Err(Diagnostic::error(codes::OVERWRITES_SOURCE, message).hint("choose another path"));
         }
@@ -89,19 +122,24 @@ impl Suite {
     }
 
     fn feed(&self, options: &RunOptions, cancel: &AtomicBool, outlets: &mut Outlets) {
-        let total = self.plan.cases().count();
-        if outlets.are_sound() && total > 0 {
-            let ran =
-                ironbird_runner::run(&self.plan, 0..total, &runner_options(options), cancel, &mut |index, case| {
+        let range = outlets.range();
+        if outlets.are_sound() && !range.is_empty() {
+            let ran = ironbird_runner::run(
+                &self.plan,
+                range.clone(),
+                &runner_options(options),
+                cancel,
+                &mut |index, case| {
                     outlets.deliver(index, &case);
                     if outlets.are_sound() { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
-                });
+                },
+            );
             if let Some(error) = ran.err().filter(|_| outlets.are_sound()) {
                 outlets.fail(Diagnostic::error(codes::RUN_ABORTED, format!("the run could not go on: {error}")));
             }
         }
         let not_run = Outcome::default();
-        (outlets.delivered()..total).for_each(|index| outlets.deliver(index, &not_run));
+        (range.start + outlets.delivered()..range.end).for_each(|index| outlets.deliver(index, &not_run));
     }
 }
 

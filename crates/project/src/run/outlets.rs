@@ -6,6 +6,7 @@ use ironbird_evidence::{CaseRun, Run, Sink, Summary};
 use ironbird_ir::outcome::Outcome;
 use ironbird_ir::plan::Cases;
 use std::io;
+use std::ops::Range;
 
 /// A sink that fails is dropped and becomes an error of the run. The others still get every case.
 pub(super) struct Outlets<'a> {
@@ -16,8 +17,8 @@ pub(super) struct Outlets<'a> {
 }
 
 impl<'a> Outlets<'a> {
-    pub fn new(run: &'a Run<'a>) -> Self {
-        Self { run, cases: run.plan.cases(), sinks: Vec::new(), summary: Summary::default() }
+    pub fn new(run: &'a Run<'a>, warnings: Vec<Diagnostic>) -> Self {
+        Self { run, cases: run.plan.cases(), sinks: Vec::new(), summary: Summary { warnings, ..Summary::default() } }
     }
 
     pub fn add(&mut self, name: &'a str, sink: &'a mut dyn Sink) {
@@ -30,6 +31,10 @@ impl<'a> Outlets<'a> {
         self.summary.counts.add(outcome.verdict);
         let case = CaseRun { run: self.run, index, case: self.cases.get(index), outcome };
         self.sinks.retain_mut(|(name, sink)| went_well(name, sink.case(&case), &mut self.summary));
+    }
+
+    pub fn range(&self) -> Range<u64> {
+        self.run.range()
     }
 
     pub fn delivered(&self) -> u64 {

@@ -4,7 +4,7 @@ use super::SOURCE_NAME;
 use super::bench::Bench;
 use crate::output::unwritable;
 use crate::scratch::Scratch;
-use crate::{Backend, Refusal, RunOptions, Selection, Suite, Worker, codes};
+use crate::{Refusal, RunOptions, Selection, Suite, Worker, codes};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::{CaseRun, Sink};
 use ironbird_ir::Value;
@@ -26,8 +26,7 @@ pub(super) fn record(
         fs::write(&path, bytes).map_err(|error| unwritable(&path, &error))
     };
     write(bench.file, archive)?;
-    let timeout = Duration::from_secs(60);
-    let options = RunOptions { backend: Backend::Jit, jobs: None, timeout, seed: 0, junit: None, traces: None, worker };
+    let options = RunOptions::new(worker, Duration::from_secs(60));
     let why = loop {
         write(SOURCE_NAME, bench.probing().as_bytes())?;
         let mut seen = Observation::default();

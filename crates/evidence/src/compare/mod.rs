@@ -1,0 +1,5 @@
+//! What changed between two runs.
+
+mod inputs;
+
+pub use inputs::{InputChange, changed_inputs};

@@ -1,0 +1,47 @@
+// One case, opened.
+
+import { annotationsOf } from "./annotations.js";
+import { badge, element, grouped, table } from "./dom.js";
+import { Plot } from "./plot.js";
+import { parseTrace } from "./trace.js";
+
+/** @typedef {{ csv: string } | { omitted: string } | undefined} CaseTrace */
+
+/** @param {import("./annotations.js").Case} result */
+function explanationPart({ explanation }) {
+  return explanation && element("pre", "explanation", explanation.join("\n"));
+}
+
+/** @param {import("./annotations.js").Case} result @param {CaseTrace} trace */
+function plotPart(result, trace) {
+  if (!trace) return undefined;
+  if ("omitted" in trace) return element("p", "quiet", `No trace was kept: ${trace.omitted}.`);
+  const parsed = parseTrace(trace.csv);
+  return parsed.time.length > 0 ? new Plot(parsed, annotationsOf(result)).root : undefined;
+}
+
+/** @param {import("./annotations.js").Case} result */
+function stepsPart({ steps }) {
+  const rows = steps.map((step) => {
+    const source = element("code", "", step.source);
+    source.title = `${step.file}:${step.line}`;
+    const values = Object.entries(step.observed ?? {}).map(([name, value]) => element("code", "tag", `${name} = ${value}`));
+    const moment = element("span", "number", `${grouped(step.tick ?? 0)} · ${step.time} s`);
+    return [step.status === "done" ? "" : badge(step.status), String(step.line), source, moment, element("div", "", ...values)];
+  });
+  return rows.length > 0 ? table(["Status", "Line", "Step", "Tick", "Observed"], rows) : undefined;
+}
+
+/** @param {import("./annotations.js").Case} result */
+function documentPart(result) {
+  const text = element("pre", "", JSON.stringify(result, undefined, 2));
+  return element("details", "document", element("summary", "quiet", "The case's JSON"), text);
+}
+
+/** In the order of the page. Each gives an element, or nothing. */
+const CASE_PARTS = [explanationPart, plotPart, stepsPart, documentPart];
+
+/** @param {import("./annotations.js").Case} result @param {CaseTrace} trace */
+export function caseDetail(result, trace) {
+  return element("div", "detail", ...CASE_PARTS.flatMap((part) => part(result, trace) ?? []));
+}

@@ -1,0 +1,163 @@
+// A zoomable plot of a trace: a lane for each signal, over one time axis.
+
+import { button, element } from "./dom.js";
+import { MARGIN, drawAxis, drawLane } from "./lane.js";
+import { brief, confine, rowAt } from "./scale.js";
+
+/**
+ * @typedef {object} Annotations
+ * @property {import("./lane.js").Mark[]} marks The plot opens at the first.
+ * @property {import("./lane.js").Band[]} bands
+ * @property {string[]} signals These are shown first.
+ */
+
+const FIRST_LANES = 5;
+/** How many ticks show before and after the first mark. */
+const AROUND_MARK = { before: 300, after: 100 };
+
+export class Plot {
+  /** @param {import("./trace.js").Trace} trace @param {Annotations} annotations */
+  constructor(trace, { marks, bands, signals }) {
+    const { time } = trace;
+    this.trace = trace;
+    this.tick = time.length > 1 ? time[1] - time[0] : 1;
+    // A fault happens in the tick after the last row.
+    this.whole = { from: time[0], to: Math.max(time[time.length - 1], this.tick, ...marks.map((mark) => mark.time)) };
+    const at = marks[0]?.time;
+    const around = { from: at - AROUND_MARK.before * this.tick, to: at + AROUND_MARK.after * this.tick };
+    this.home = marks.length > 0 ? confine(around, this.whole) : this.whole;
+    this.scene = { time, view: this.home, marks, bands };
+    this.cursor = at ?? this.whole.to;
+    /** @type {Map<import("./trace.js").Signal, { canvas: HTMLCanvasElement, value: HTMLElement }>} */
+    this.lanes = new Map();
+    this.axis = element("canvas", "axis");
+    this.hairline = element("div", "hairline");
+    this.selection = element("div", "selection");
+    this.readout = element("span", "readout");
+    this.area = element("div", "lanes", this.axis, this.hairline, this.selection);
+    this.root = element("figure", "plot", this.toolbar(), this.area);
+    const named = signals.flatMap((name) => trace.signals.filter((signal) => signal.name === name));
+    [...new Set([...named, ...trace.signals])].slice(0, FIRST_LANES).forEach((signal) => this.add(signal));
+    this.listen();
+  }
+
+  toolbar() {
+    const { signals } = this.trace;
+    const picker = element("select", "", new Option("Add a signal…"));
+    picker.ariaLabel = "Add a signal";
+    for (const signal of signals) picker.append(element("option", "", signal.name));
+    picker.addEventListener("change", () => {
+      this.add(signals[picker.selectedIndex - 1]);
+      picker.selectedIndex = 0;
+      this.draw();
+    });
+    const middle = () => (this.scene.view.from + this.scene.view.to) / 2;
+    const controls = [
+      ...(this.scene.marks.length > 0 ? [button("Failure", () => this.show(this.home))] : []),
+      button("Whole case", () => this.show(this.whole)),
+      button("Zoom in", () => this.zoom(0.5, this.inView(this.cursor) ? this.cursor : middle())),
+      button("Zoom out", () => this.zoom(2, middle())),
+    ];
+    const help = element("span", "quiet", "Drag to zoom, Shift-drag to pan");
+    return element("figcaption", "toolbar", ...controls, picker, help, this.readout);
+  }
+
+  /** @param {import("./trace.js").Signal} signal */
+  add(signal) {
+    if (this.lanes.has(signal)) return;
+    const [canvas, value] = [element("canvas"), element("b")];
+    const remove = button("×", () => {
+      this.lanes.delete(signal);
+      lane.remove();
+    });
+    remove.ariaLabel = `Remove ${signal.name}`;
+    const title = element("div", "title", element("code", "", signal.name), value, element("span", "quiet", signal.unit), remove);
+    const lane = element("div", "lane", title, canvas);
+    this.axis.before(lane);
+    this.lanes.set(signal, { canvas, value });
+  }
+
+  listen() {
+    const { area, selection } = this;
+    /** @type {number | undefined} */
+    let anchor;
+    area.addEventListener("pointerdown", (event) => {
+      if (!(event.target instanceof HTMLCanvasElement) || event.button !== 0) return;
+      anchor = this.timeAt(event);
+      area.setPointerCapture(event.pointerId);
+    });
+    area.addEventListener("pointermove", (event) => {
+      const [at, { from, to }] = [this.timeAt(event), this.scene.view];
+      if (anchor !== undefined && event.shiftKey) return this.show({ from: from + anchor - at, to: to + anchor - at });
+      const [left, right] = [this.xOf(Math.min(at, anchor ?? at)), this.xOf(Math.max(at, anchor ?? at))];
+      Object.assign(selection.style, { left: `${left}px`, width: `${right - left}px` });
+      this.point(at);
+    });
+    area.addEventListener("pointerup", (event) => {
+      const at = this.timeAt(event);
+      if (anchor !== undefined && !event.shiftKey && Math.abs(this.xOf(at) - this.xOf(anchor)) > 4) {
+        this.show({ from: Math.min(at, anchor), to: Math.max(at, anchor) });
+      }
+      anchor = undefined;
+      selection.style.width = "0";
+    });
+    area.addEventListener("dblclick", () => this.show(this.whole));
+    area.addEventListener("wheel", (event) => {
+      if (!event.ctrlKey && !event.metaKey) return;
+      event.preventDefault();
+      this.zoom(event.deltaY > 0 ? 1.25 : 0.8, this.timeAt(event));
+    });
+    new ResizeObserver(() => this.draw()).observe(area);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
+  }
+
+  /** Seconds for each pixel. */
+  pace() {
+    return (this.scene.view.to - this.scene.view.from) / (this.area.clientWidth - MARGIN.left - MARGIN.right);
+  }
+
+  /** @param {MouseEvent} event */
+  timeAt(event) {
+    return this.scene.view.from + (event.clientX - this.area.getBoundingClientRect().left - MARGIN.left) * this.pace();
+  }
+
+  /** @param {number} time */
+  xOf(time) {
+    return MARGIN.left + (time - this.scene.view.from) / this.pace();
+  }
+
+  /** @param {number} time */
+  inView(time) {
+    return time >= this.scene.view.from && time <= this.scene.view.to;
+  }
+
+  /** @param {number} factor @param {number} about */
+  zoom(factor, about) {
+    const { from, to } = this.scene.view;
+    this.show({ from: about - (about - from) * factor, to: about + (to - about) * factor });
+  }
+
+  /** @param {import("./scale.js").Range} range */
+  show({ from, to }) {
+    this.scene.view = confine({ from, to: Math.max(to, from + 2 * this.tick) }, this.whole);
+    this.draw();
+  }
+
+  /** Shows the values at the tick nearest to a time. @param {number} time */
+  point(time) {
+    const row = rowAt(this.trace.time, time + this.tick / 2);
+    this.cursor = this.trace.time[row];
+    this.readout.textContent = `tick ${row} · ${brief(this.cursor, 12)} s`;
+    this.hairline.style.left = `${this.xOf(this.cursor)}px`;
+    this.hairline.hidden = !this.inView(this.cursor);
+    for (const [{ values, labels }, { value }] of this.lanes) value.textContent = labels[values[row]] ?? String(values[row]);
+  }
+
+  draw() {
+    if (this.area.clientWidth === 0) return;
+    for (const [signal, { canvas }] of this.lanes) drawLane(canvas, signal, this.scene);
+    drawAxis(this.axis, this.scene);
+    Object.assign(this.root.dataset, this.scene.view);
+    this.point(this.cursor);
+  }
+}

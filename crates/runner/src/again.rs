@@ -1,0 +1,48 @@
+//! Runs chosen cases once more, as for their traces.
+
+use crate::Options;
+use crate::lane::{Lane, Workload};
+use crate::schedule::POLL;
+use crate::worker::Supervisor;
+use ironbird_ir::STACK_SIZE;
+use ironbird_ir::outcome::Outcome;
+use ironbird_ir::plan::Plan;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::{io, thread};
+
+/// The outcomes of the cases that ended before `should_stop` said so, in the order given.
+pub fn run_again(
+    plan: &Plan,
+    indices: &[u64],
+    options: &Options,
+    should_stop: &dyn Fn() -> bool,
+) -> io::Result<Vec<Outcome>> {
+    let halt = AtomicBool::new(should_stop());
+    let workload = &Workload::new(plan, options, &halt);
+    let (sender, ended) = mpsc::channel();
+    let work = move || {
+        let (mut lane, mut supervisor) = (Lane::new(workload), Supervisor::new(workload));
+        for &index in indices.iter().take_while(|_| !workload.cancel.load(Ordering::Relaxed)) {
+            let outcome = if plan.models[workload.model_of(index)].foreign.is_empty() {
+                lane.run(index)
+            } else {
+                supervisor.run(index..index + 1).map(|mut outcomes| outcomes.pop().unwrap_or_default())
+            };
+            let _ = sender.send(outcome);
+        }
+    };
+    thread::scope(|scope| {
+        thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work)?;
+        let mut outcomes = Vec::new();
+        while !should_stop() {
+            match ended.recv_timeout(POLL) {
+                Ok(outcome) => outcomes.push(outcome),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        halt.store(true, Ordering::Relaxed);
+        outcomes.into_iter().collect()
+    })
+}
