@@ -26,7 +26,10 @@ impl Translator<'_> {
             }
             Node::Binary(op, a, b, site) => {
                 let (left, right) = (self.term(a), self.term(b));
+                let by_positive =
+                    matches!(op, Binary::Div | Binary::Rem) && terms.as_const(b).is_some_and(|b| b as i64 > 0);
                 match terms[a].kind {
+                    Kind::Int if by_positive => self.divide_by_constant(op, left, right),
                     Kind::Real => self.on_reals(op, left, right, site),
                     Kind::Bool | Kind::Int => self.on_ints(op, left, right, site),
                 }
@@ -168,6 +171,23 @@ impl Translator<'_> {
             Binary::Max => ins.smax(a, b),
             _ => ins.icmp(comparison(op).0, a, b),
         }
+    }
+
+    /// Counters and times are not negative, and unsigned division by a constant takes half the instructions.
+    fn divide_by_constant(&mut self, op: Binary, a: Value, b: Value) -> Value {
+        let [signed, unsigned, next] = [(); 3].map(|()| self.new_block());
+        self.builder.set_cold_block(signed);
+        let negative = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, a, 0);
+        self.builder.ins().brif(negative, signed, &[], unsigned, &[]);
+        self.builder.switch_to_block(unsigned);
+        let result = if op == Binary::Div { self.builder.ins().udiv(a, b) } else { self.builder.ins().urem(a, b) };
+        self.builder.ins().jump(next, &[result.into()]);
+        self.builder.switch_to_block(signed);
+        let result = self.on_ints(op, a, b, None);
+        self.builder.ins().jump(next, &[result.into()]);
+        let result = self.builder.append_block_param(next, types::I64);
+        self.builder.switch_to_block(next);
+        result
     }
 
     fn on_reals(&mut self, op: Binary, a: Value, b: Value, site: Option<SiteId>) -> Value {
