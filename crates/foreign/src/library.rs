@@ -21,6 +21,12 @@ impl Library {
         Ok(Library { handle: ManuallyDrop::new(handle), _copy: copy })
     }
 
+    /// Loads a library that keeps no state, so that all who load it can share it.
+    pub fn open_stateless(path: &Path) -> Result<Library, String> {
+        let handle = platform::open_private(path).map_err(explain)?;
+        Ok(Library { handle: ManuallyDrop::new(handle), _copy: None })
+    }
+
     /// Loads a library whose symbols serve all that are loaded after it.
     pub fn open_shared(path: &Path) -> Result<Library, String> {
         let handle = platform::open_shared(path).map_err(explain)?;
@@ -43,13 +49,13 @@ impl Library {
 }
 
 /// In the same folder, the copy finds the same libraries next to it.
-fn copy_beside(path: &Path) -> io::Result<TempPath> {
+pub(crate) fn copy_beside(path: &Path) -> io::Result<TempPath> {
     let folder = path.parent().unwrap_or(path);
     let copy = tempfile::Builder::new().suffix(std::env::consts::DLL_SUFFIX).tempfile_in(folder)?.into_temp_path();
     fs::copy(path, &copy)?;
     Ok(copy)
 }
 
-fn explain(error: libloading::Error) -> String {
+pub(crate) fn explain(error: libloading::Error) -> String {
     format!("cannot load a library: {}", error.source().unwrap_or(&error))
 }

@@ -61,7 +61,10 @@ pub enum PortType {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Implementation {
     /// An FMU, already unpacked into this folder.
-    Fmu { folder: PathBuf },
+    Fmu {
+        folder: PathBuf,
+    },
+    C(Box<crate::c::CCode>),
 }
 
 /// What to do with a port's words.

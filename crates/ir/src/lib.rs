@@ -3,6 +3,8 @@
 //! A [`model::Model`] keeps the structure that the user wrote, and a [`plan::Plan`] adds the scenarios to run on it.
 //! [`lower::lower`] flattens a model to a [`step::Step`], which is all that a back end needs.
 
+pub mod c;
+pub mod comparison;
 pub mod foreign;
 pub mod formula;
 mod id;

@@ -19,6 +19,8 @@ pub struct Scenario {
     pub verifies: Vec<String>,
     pub waives: Vec<Waiver>,
     pub instructions: Vec<Instruction>,
+    /// Signals of the rig, whose last values the evidence keeps.
+    pub measures: Vec<SignalId>,
     pub span: Span,
 }
 

@@ -1,5 +1,6 @@
 //! Every back end against the interpreter, and the interpreter against the language's rules, on seeded random systems.
 
+mod c;
 mod naive;
 
 use fastrand::Rng;

@@ -1,5 +1,6 @@
 //! Everything that differs between operating systems.
 
+mod c;
 #[cfg(unix)]
 #[path = "unix.rs"]
 mod system;
@@ -7,6 +8,7 @@ mod system;
 #[path = "windows.rs"]
 mod system;
 
+pub(crate) use c::{LIBRARY_FLAGS, private_temporary_folder, writable_data};
 use std::env::consts::{ARCH, OS};
 use std::{fs::File, io, process::ExitStatus};
 pub(crate) use system::{PYTHON, create_file, is_loaded, open_private, open_shared, share_maths_library, uri_path};

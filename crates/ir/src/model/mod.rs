@@ -2,17 +2,20 @@
 
 mod expr;
 mod machine;
+mod replaced;
 mod signal;
 
 pub use expr::{Assignment, Expr, ExprId, ExprKind, Index};
 pub use machine::{Machine, MachineId, State, StateId, Transition};
 pub use signal::{Role, Signal, SignalId, Type};
 
+use crate::comparison::Tolerance;
 use crate::foreign::{Flow, Implementation};
 use crate::formula::{Formula, Requirement};
 use crate::{Arena, Enumeration, Id};
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 pub type InstanceId = Id<Instance>;
 pub type ForeignId = Id<ForeignPart>;
@@ -40,6 +43,8 @@ pub struct Model {
     pub constraints: Vec<Constraint>,
     /// Limits on the inputs that generation and search may choose.
     pub assumptions: Vec<ExprId>,
+    /// How far signals may be from those of another profile or a baseline.
+    pub tolerances: BTreeMap<SignalId, Tolerance>,
     pub formulas: Arena<Formula>,
     /// In source order.
     pub requirements: Vec<Requirement>,

@@ -1,0 +1,151 @@
+//! Builds a C part into a shared library.
+
+use super::shim::{self, ITEMS_FILE, Item, PRELUDE};
+use crate::toolchain::{BuildError, Cache, Compiler, Key, Message, errors};
+use ironbird_ir::c::{Built, CCode, Written};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// A part's paths, made absolute.
+pub struct CFiles {
+    pub sources: Vec<PathBuf>,
+    pub include: Vec<PathBuf>,
+}
+
+pub enum CFailure {
+    Build(BuildError),
+    /// Errors in the user's own files.
+    Source(Vec<Message>),
+    /// What no source lets the part use: the name, its port if it is a variable, and the compiler's reason.
+    Unbound(Vec<(Written, Option<String>, String)>),
+}
+
+impl From<BuildError> for CFailure {
+    fn from(error: BuildError) -> Self {
+        let found: Vec<_> =
+            if let BuildError::Refused(printed) = &error { errors(printed).collect() } else { Vec::new() };
+        if found.is_empty() { CFailure::Build(error) } else { CFailure::Source(found) }
+    }
+}
+
+impl From<std::io::Error> for CFailure {
+    fn from(error: std::io::Error) -> Self {
+        CFailure::Build(error.into())
+    }
+}
+
+struct Job<'a> {
+    compiler: &'a Compiler,
+    sources: &'a [PathBuf],
+    flags: Vec<OsString>,
+    items: Vec<Item<'a>>,
+    entries: String,
+}
+
+/// Builds the part, unless the cache has it.
+pub fn build_c(code: &CCode, files: &CFiles) -> Result<Built, CFailure> {
+    let mut flags: Vec<OsString> = vec!["-O2".into()];
+    flags.extend(files.include.iter().flat_map(|folder| ["-I".into(), folder.into()]));
+    flags.extend(code.defines.iter().map(|define| format!("-D{}", define.text).into()));
+    let (compiler, cache) = (Compiler::find()?, Cache::open()?);
+    let job = Job { compiler, sources: &files.sources, flags, items: shim::items(code), entries: shim::entries(code) };
+    let (mut key, read) = job.fingerprint()?;
+    let library = match cache.find(&key) {
+        Some(library) => library,
+        None => {
+            let draft = cache.draft()?;
+            let objects = job.compile(&|name| draft.file(name))?;
+            compiler.link(&[], &objects, &draft.library())?;
+            // If a file changed meanwhile, nobody knows which text was built, so no later run may find it.
+            if job.fingerprint()?.0.file_name() != key.file_name() {
+                key.add(draft.library().as_os_str().as_encoded_bytes());
+            }
+            cache.keep(draft, &key)?
+        }
+    };
+    Ok(Built { library, files: read.into_iter().collect() })
+}
+
+impl Job<'_> {
+    fn run(&self, arguments: &[&Path]) -> Result<Vec<u8>, BuildError> {
+        self.compiler.run(self.flags.iter().map(Path::new).chain(arguments.iter().copied()))
+    }
+
+    /// The preprocessed text stands for every header, wherever it was found. Also gives the files that were read.
+    fn fingerprint(&self) -> Result<(Key, BTreeSet<PathBuf>), BuildError> {
+        let (mut key, mut read) = (self.compiler.key(), BTreeSet::from_iter(self.sources.iter().cloned()));
+        self.flags.iter().for_each(|flag| key.add(flag.as_encoded_bytes()));
+        self.items.iter().map(|item| &*item.code).chain([PRELUDE, &self.entries]).for_each(|code| key.add(code));
+        for source in self.sources {
+            // With the macros, since a binding may name one.
+            let text = self.run(&["-E".as_ref(), "-dD".as_ref(), "-xc".as_ref(), source])?;
+            read.extend(String::from_utf8_lossy(&text).lines().filter_map(entered_header));
+            key.add(text);
+        }
+        Ok((key, read))
+    }
+
+    /// Gives each item to the first source after which it compiles.
+    fn compile(&self, file: &dyn Fn(&str) -> PathBuf) -> Result<Vec<PathBuf>, CFailure> {
+        let (mut homeless, mut objects) =
+            (BTreeMap::from_iter((0..self.items.len()).map(|item| (item, None))), Vec::new());
+        for (position, source) in self.sources.iter().enumerate() {
+            let (unit, object) = (file(&format!("{position}.c")), file(&format!("{position}.o")));
+            let mut tried: BTreeSet<usize> = homeless.keys().copied().collect();
+            while let Some(refused) = self.try_unit(source, &tried, position == 0, &unit, &object)? {
+                for Message { line, text, .. } in refused {
+                    let reason: &mut Option<String> = homeless.entry(line - 1).or_default();
+                    if tried.remove(&(line - 1)) && reason.as_ref().is_none_or(|reason| reason.contains("undeclared")) {
+                        *reason = Some(text);
+                    }
+                }
+            }
+            homeless.retain(|item, _| !tried.contains(item));
+            objects.push(object);
+        }
+        let unbound = homeless.into_iter().map(|(item, reason)| {
+            let Item { written, variable, .. } = self.items[item];
+            (written.clone(), variable.map(|variable| variable.port.clone()), reason.unwrap_or_default())
+        });
+        let unbound: Vec<_> = unbound.collect();
+        if unbound.is_empty() { Ok(objects) } else { Err(CFailure::Unbound(unbound)) }
+    }
+
+    /// Compiles a source with some items after it, and gives the errors in those items if there are any.
+    fn try_unit(
+        &self,
+        source: &Path,
+        items: &BTreeSet<usize>,
+        is_main: bool,
+        unit: &Path,
+        object: &Path,
+    ) -> Result<Option<Vec<Message>>, CFailure> {
+        let compile = |text: &str| {
+            fs::write(unit, text)?;
+            self.run(&["-c".as_ref(), "-include".as_ref(), source, unit, "-o".as_ref(), object])
+        };
+        let items_code: String = items.iter().map(|&item| &*self.items[item].code).collect();
+        let text = [PRELUDE, &items_code, if is_main { &self.entries } else { "" }].concat();
+        let Err(error) = compile(&text) else { return Ok(None) };
+        // The user's own errors come first, as the compiler reports them for that file alone.
+        self.run(&["-fsyntax-only".as_ref(), "-xc".as_ref(), source])?;
+        // With the macros expanded beforehand, an error lies on its item's line and not on the macro's.
+        let expanded = self.run(&["-E".as_ref(), "-include".as_ref(), source, unit])?;
+        let unit = unit.with_extension("i");
+        fs::write(&unit, expanded)?;
+        let Err(BuildError::Refused(printed)) = self.run(&["-fsyntax-only".as_ref(), &unit]) else {
+            return Err(CFailure::Build(error));
+        };
+        let is_item = |message: &Message| message.file == ITEMS_FILE && items.contains(&message.line.wrapping_sub(1));
+        let refused: Vec<_> = errors(&printed).filter(is_item).collect();
+        if refused.is_empty() { Err(CFailure::Build(error)) } else { Ok(Some(refused)) }
+    }
+}
+
+/// The header that a line such as `# 1 "/src/a.h" 1` enters. A system header has further flags.
+fn entered_header(line: &str) -> Option<PathBuf> {
+    let name = line.strip_prefix("# 1 \"")?.strip_suffix("\" 1")?;
+    fs::canonicalize(name.replace("\\\"", "\"").replace("\\\\", "\\")).ok()
+}

@@ -1,0 +1,61 @@
+//! C code as a part: what the user wrote about it, and what building it gave.
+
+use crate::Range;
+use crate::foreign::Flow;
+use crate::model::Type;
+use ironbird_diagnostic::Span;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+
+/// Text from the project, and where it stands.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Written {
+    pub text: String,
+    pub span: Span,
+}
+
+/// Paths are relative to the file that names them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CCode {
+    pub sources: Vec<Written>,
+    pub include: Vec<Written>,
+    /// `NAME` or `NAME=value`.
+    pub defines: Vec<Written>,
+    /// A function's name, or a whole call, as is `terminate`.
+    pub init: Option<Written>,
+    pub terminate: Option<Written>,
+    pub steps: Vec<StepFunction>,
+    /// In the order of the part's ports.
+    pub variables: Vec<Variable>,
+    pub span: Span,
+    /// Absent until the project has built it.
+    pub built: Option<Built>,
+}
+
+/// Called in the part's step number `first`, counted from 1, and then in every `every`th.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StepFunction {
+    pub call: Written,
+    pub first: u64,
+    pub every: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Variable {
+    /// As the model calls it.
+    pub port: String,
+    /// What C calls it: `rtU.pedal`.
+    pub place: Written,
+    pub flow: Flow,
+    pub ty: Type,
+    pub shape: Vec<u32>,
+    /// What an output may be. For an enum, the positions of its variants.
+    pub range: Option<Range>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Built {
+    pub library: PathBuf,
+    /// The sources and every header that they read, but for the system's.
+    pub files: Vec<PathBuf>,
+}
