@@ -1,6 +1,7 @@
 //! The state of compiling one system, which every stage shares.
 
 use crate::declare::{Scope, Slot};
+use crate::names::Entity;
 use crate::namespace::{Layer, Namespace, Template};
 use crate::report::{Checked, Refused, Report, error};
 use crate::{Resources, codes};
@@ -48,6 +49,8 @@ pub struct Builder<'a> {
     pub states: FxHashMap<(MachineId, &'a str), StateId>,
     /// The names that the present scenario sweeps.
     pub locals: FxHashMap<&'a str, SignalId>,
+    /// The variables and machines of the present requirement.
+    pub own_names: FxHashMap<&'a str, Entity>,
     /// The equations of followers that have yet to join a list of tasks.
     pub followers: Vec<Task>,
     /// The follower in an instance of a run of signals, given by its first and its length.
@@ -119,6 +122,7 @@ impl<'a> Builder<'a> {
             foreign_enums: FxHashMap::default(),
             states: FxHashMap::default(),
             locals: FxHashMap::default(),
+            own_names: FxHashMap::default(),
             followers: Vec::new(),
             followed: FxHashMap::default(),
             waiting: 0,

@@ -15,8 +15,11 @@ mod names;
 mod namespace;
 mod project;
 mod report;
+mod requirement;
 mod scenario;
 mod schedule;
+
+pub use requirement::codes as requirement_codes;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
 use ironbird_formats::table::Table;

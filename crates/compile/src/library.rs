@@ -11,7 +11,10 @@ const FILES: [(&str, &str); 4] = [
     ("<library>/tables.ib", include_str!("../library/tables.ib")),
 ];
 
-/// Adds the library to `sources` if some part is neither an FMU nor one of the project's own components.
+const PATTERNS: (&str, &str) = ("<library>/patterns.ib", include_str!("../library/patterns.ib"));
+
+/// Adds the blocks to `sources` if some part is neither an FMU nor one of the project's own components,
+/// and the patterns if some item could hold a formula.
 pub fn add_if_needed(sources: &mut Sources, files: &[File]) -> Vec<FileId> {
     let components = || {
         let items = files.iter().flat_map(|file| &file.items);
@@ -21,5 +24,10 @@ pub fn add_if_needed(sources: &mut Sources, files: &[File]) -> Vec<FileId> {
     let needed = components()
         .flat_map(|component| &component.members)
         .any(|member| matches!(member, Member::Part(part) if !known.contains(part.instance.component.text.as_str())));
-    FILES.iter().filter(|_| needed).map(|&(path, text)| sources.add(path, text)).collect()
+    let is_plain = |item: &Item| {
+        use Item::*;
+        matches!(item, Const(_) | Enum(_) | Component(_) | Profile(_) | Scenario(_) | Campaign(_))
+    };
+    let patterns = (!files.iter().flat_map(|file| &file.items).all(is_plain)).then_some(&PATTERNS);
+    FILES.iter().filter(|_| needed).chain(patterns).map(|&(path, text)| sources.add(path, text)).collect()
 }

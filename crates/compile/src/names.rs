@@ -86,6 +86,9 @@ impl Builder<'_> {
             if let Some(&local) = self.locals.get(text) {
                 return Some(Ok(Entity::Signal(Place::new(local, Vec::new()))));
             }
+            if let Some(own) = self.own_names.get(text) {
+                return Some(Ok(own.clone()));
+            }
             if let Some(position) = self.scopes[site.instance.index()].position(text) {
                 return Some(self.demand(site.instance, position));
             }
@@ -178,7 +181,10 @@ impl Builder<'_> {
         if let Some(owner) = owner.min() {
             return diagnostic.hint(format!("did you mean `{owner}.{text}`?"));
         }
-        let values = self.namespace.globals().filter(|(_, global)| !matches!(global, Global::Component(_)));
+        let values = self
+            .namespace
+            .globals()
+            .filter(|(_, global)| !matches!(global, Global::Component(_) | Global::Formula(..)));
         let members = self.scopes[self.site.instance.index()].names().into_iter().filter(|_| self.site.sees_members);
         let others = self.locals.keys().copied().chain(self.foreign_enums.keys().map(String::as_str));
         let diagnostic =

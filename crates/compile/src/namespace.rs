@@ -25,12 +25,14 @@ pub enum Global<'a> {
     Const(&'a ast::Const, Layer),
     Enum(&'a ast::Enum),
     Component(Template<'a>),
+    Formula(&'a ast::NamedFormula, Layer),
 }
 
 pub struct Namespace<'a> {
     pub sources: &'a Sources,
     /// The project's own, in source order.
     pub items: Vec<&'a Item>,
+    pub requirements: FxHashMap<&'a str, &'a ast::Requirement>,
     project: FxHashMap<&'a str, Global<'a>>,
     library: FxHashMap<&'a str, Global<'a>>,
     library_files: FxHashSet<FileId>,
@@ -40,7 +42,13 @@ impl<'a> Namespace<'a> {
     pub fn new(sources: &'a Sources, files: &'a [ast::File], library: &'a [ast::File], report: &mut Report) -> Self {
         let items = |files: &'a [ast::File]| files.iter().flat_map(|file| &file.items);
         let blocks = globals(items(library), Layer::Library, report);
+        let requirements = || {
+            items(files)
+                .filter_map(|item| if let Item::Requirement(one) = item { Some((&*one.id.value, one)) } else { None })
+        };
+        repeated(requirements().map(|(id, one)| (id, one.id.span))).for_each(|diagnostic| report.add(diagnostic));
         Self {
+            requirements: requirements().collect(),
             sources,
             items: items(files).collect(),
             project: globals(items(files), Layer::Project, report),
@@ -80,6 +88,7 @@ impl<'a> Global<'a> {
             Global::Const(constant, _) => &constant.name,
             Global::Enum(enumeration) => &enumeration.name,
             Global::Component(template) => &template.ast.name,
+            Global::Formula(formula, _) => &formula.name,
         }
     }
 }
@@ -130,6 +139,10 @@ fn globals<'a>(
                 repeated_names(&enumeration.variants).for_each(|diagnostic| report.add(diagnostic));
                 Global::Enum(enumeration)
             }
+            Item::Formula(formula) => {
+                repeated_names(&formula.params).for_each(|diagnostic| report.add(diagnostic));
+                Global::Formula(formula, layer)
+            }
             _ => continue,
         };
         globals.entry(global.name().text.as_str()).or_insert(global);
@@ -142,6 +155,7 @@ fn item_name(item: &Item) -> Option<&ast::Name> {
         Item::Const(constant) => Some(&constant.name),
         Item::Enum(enumeration) => Some(&enumeration.name),
         Item::Component(component) => Some(&component.name),
+        Item::Formula(formula) => Some(&formula.name),
         _ => None,
     }
 }

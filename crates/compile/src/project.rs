@@ -25,6 +25,11 @@ pub fn plan(namespace: &Namespace, options: &Options, resources: &mut dyn Resour
     for Subject { system, items } in subjects(namespace, report) {
         let mut builder = Builder::new(namespace, resources, report);
         builder.build(system);
+        for (_, item) in &items {
+            if let Item::Requirement(requirement) = item {
+                builder.requirement(requirement);
+            }
+        }
         for (position, item) in items {
             match item {
                 Item::Scenario(scenario) => scenarios.push((position, builder.scenario(scenario, models.len()))),
@@ -50,6 +55,12 @@ fn subjects<'a>(namespace: &'a Namespace, report: &mut Report) -> Vec<Subject<'a
         let (on, span) = match item {
             Item::Scenario(scenario) => (&scenario.on, scenario.name.span),
             Item::Profile(profile) => (&profile.on, profile.name.span),
+            // Nothing ties an informal requirement to one system.
+            Item::Requirement(ast::Requirement { on: None, body: None, .. }) => {
+                subjects.iter_mut().for_each(|subject| subject.items.push((position, item)));
+                continue;
+            }
+            Item::Requirement(requirement) => (&requirement.on, requirement.id.span),
             _ => continue,
         };
         match find_subject(&subjects, on.as_ref(), span) {

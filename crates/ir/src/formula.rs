@@ -58,6 +58,8 @@ pub struct Requirement {
     pub formula: Option<FormulaId>,
     /// The signals that its atoms read, whose values explain a failure.
     pub observed: Vec<SignalId>,
+    /// Its formula stands for an observer's `violated when` and its like, so the user wrote none of its `=>`.
+    pub is_observer: bool,
     pub span: Span,
 }
 

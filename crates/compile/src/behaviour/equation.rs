@@ -11,7 +11,7 @@ use ironbird_syntax::ast;
 
 impl Builder<'_> {
     /// One assignment for each element.
-    pub(super) fn equation(&mut self, equation: &ast::Equation) -> Checked<Vec<Assignment>> {
+    pub fn equation(&mut self, equation: &ast::Equation) -> Checked<Vec<Assignment>> {
         let (place, value) = (self.writable(&equation.target), self.term(&equation.value));
         self.assign(&place?, value?, equation.value.span, equation.span)
     }

@@ -9,7 +9,7 @@ use ironbird_ir::model::{Assignment, ExprId, MachineId, StateId, Transition, Typ
 use ironbird_syntax::ast;
 
 impl Builder<'_> {
-    pub(super) fn machine(&mut self, written: &ast::Machine, machine: MachineId) {
+    pub fn machine(&mut self, written: &ast::Machine, machine: MachineId) {
         self.model.machines[machine].defaults = self.block(&written.defaults);
         self.region(&written.states, machine);
     }

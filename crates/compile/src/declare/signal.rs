@@ -49,7 +49,7 @@ impl Builder<'_> {
         Ok(Place::new(first, shape))
     }
 
-    pub(super) fn declare_signal(&mut self, signal: &ast::Signal) -> Checked<Place> {
+    pub fn declare_signal(&mut self, signal: &ast::Signal) -> Checked<Place> {
         let value = self.given_value(signal)?;
         let (ty, shape) = self.written_type(&signal.ty, value.as_ref().map(|(term, _)| term.shape()))?;
         let range = signal.range.as_ref().map(|range| self.declared_range(range, ty)).transpose()?;

@@ -23,7 +23,7 @@ impl<'a> Region<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn declare_machine(&mut self, machine: &'a ast::Machine) -> Checked<MachineId> {
+    pub fn declare_machine(&mut self, machine: &'a ast::Machine) -> Checked<MachineId> {
         self.declare_region(Region::of(machine), &machine.name.text, None)
     }
 

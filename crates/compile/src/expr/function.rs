@@ -3,6 +3,7 @@
 use super::history::Edge;
 use crate::builder::Builder;
 use crate::codes;
+use crate::namespace::Global;
 use crate::report::{Checked, error, gather};
 use ironbird_diagnostic::Span;
 use ironbird_ir::Word;
@@ -62,7 +63,7 @@ const BUILT_INS: [(&str, BuiltIn); 30] = [
     ("changed", BuiltIn::Edge(Edge::Changed)),
 ];
 
-const TEMPORAL: [&str; 7] = ["always", "eventually", "next", "historically", "once", "previously", "initially"];
+pub const TEMPORAL: [&str; 7] = ["always", "eventually", "next", "historically", "once", "previously", "initially"];
 
 impl BuiltIn {
     fn arguments(self) -> &'static str {
@@ -88,7 +89,12 @@ impl Builder<'_> {
         }
         let Some(&(_, function)) = BUILT_INS.iter().find(|(known, _)| *known == name.text) else {
             let diagnostic = error(codes::UNKNOWN_NAME, name.span, format!("unknown function `{}`", name.text));
-            return self.refuse(diagnostic.suggest(&name.text, BUILT_INS.map(|(known, _)| known)));
+            if let Some(Global::Formula(..)) = self.namespace.get(self.site.layer, &name.text) {
+                return self.refuse(error(codes::MISPLACED, span, "a named formula belongs in a requirement"));
+            }
+            let formulas = self.namespace.globals().filter(|(_, global)| matches!(global, Global::Formula(..)));
+            let known = BUILT_INS.map(|(known, _)| known).into_iter().chain(TEMPORAL);
+            return self.refuse(diagnostic.suggest(&name.text, known.chain(formulas.map(|(name, _)| name))));
         };
         match (function, args) {
             (BuiltIn::OfReal(op), [x]) => self.typed(x, Type::Real).map(|x| self.unary(op, x, span)),

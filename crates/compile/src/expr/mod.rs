@@ -9,6 +9,7 @@ mod operator;
 mod place;
 mod table;
 
+pub use function::TEMPORAL;
 pub use place::{Place, size};
 
 use crate::builder::Builder;

@@ -77,6 +77,9 @@ impl<'a> Builder<'a> {
     /// A step that speaks of the whole scenario, wherever it stands.
     fn heading(&mut self, step: &ast::Step, draft: &mut Draft) -> Checked<()> {
         let scenario = &mut draft.scenario;
+        if let StepKind::Verifies(ids) | StepKind::Waives { requirements: ids, .. } = &step.kind {
+            self.check_links(ids);
+        }
         match &step.kind {
             StepKind::Verifies(ids) => scenario.verifies.extend(ids.iter().map(|id| id.value.clone())),
             StepKind::Waives { requirements, reason } => scenario.waives.extend(

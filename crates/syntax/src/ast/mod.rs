@@ -6,12 +6,14 @@ mod component;
 mod expression;
 mod machine;
 mod profile;
+mod requirement;
 mod scenario;
 
 pub use component::*;
 pub use expression::*;
 pub use machine::*;
 pub use profile::*;
+pub use requirement::*;
 pub use scenario::*;
 
 use ironbird_diagnostic::Span;
@@ -30,6 +32,8 @@ pub enum Item {
     Profile(Profile),
     Scenario(Scenario),
     Campaign(Campaign),
+    Requirement(Requirement),
+    Formula(NamedFormula),
 }
 
 /// An identifier, without its backticks if it had any.

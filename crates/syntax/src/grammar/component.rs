@@ -16,10 +16,10 @@ use crate::tree::SyntaxKind;
 use ironbird_diagnostic::Diagnostic;
 
 const MEMBERS: &[Rule<Member>] = &[
-    ("input", |p, head| signal(p, head, Role::Input)),
-    ("output", |p, head| signal(p, head, Role::Output)),
-    ("var", |p, head| signal(p, head, Role::Var)),
-    ("param", |p, head| signal(p, head, Role::Param)),
+    ("input", |p, head| signal(p, head, Role::Input).map(Member::Signal)),
+    ("output", |p, head| signal(p, head, Role::Output).map(Member::Signal)),
+    ("var", |p, head| signal(p, head, Role::Var).map(Member::Signal)),
+    ("param", |p, head| signal(p, head, Role::Param).map(Member::Signal)),
     ("const", |p, head| constant(p, head).map(Member::Const)),
     ("tick", |p, _| expression(p).map(Member::Tick)),
     ("part", part),
@@ -83,7 +83,7 @@ pub fn target(p: &mut Parser) -> Option<Target> {
     Some(Target { path, indices, span: p.span_from(mark) })
 }
 
-fn signal(p: &mut Parser, head: Head, role: Role) -> Option<Member> {
+pub fn signal(p: &mut Parser, head: Head, role: Role) -> Option<Signal> {
     let name = name(p)?;
     if !p.eat(":") {
         return p.expected("`:` and a type");
@@ -92,7 +92,7 @@ fn signal(p: &mut Parser, head: Head, role: Role) -> Option<Member> {
     let unit = if p.text() == "[" { Some(p.brackets(SyntaxKind::Group, "[", unit)?) } else { None };
     let range = p.clause("in", range)?.map(Box::new);
     let initial = p.clause("=", expression)?;
-    Some(Member::Signal(Signal { doc: head.doc, role, name, ty, unit, range, initial, span: p.span_from(head.mark) }))
+    Some(Signal { doc: head.doc, role, name, ty, unit, range, initial, span: p.span_from(head.mark) })
 }
 
 fn ty(p: &mut Parser) -> Option<Type> {

@@ -6,6 +6,7 @@ mod literal;
 mod machine;
 mod name;
 mod profile;
+mod requirement;
 mod scenario;
 
 use crate::ast::{File, Item};
@@ -19,6 +20,8 @@ const ITEMS: &[Rule<Item>] = &[
     ("profile", |p, head| profile::profile(p, head).map(Item::Profile)),
     ("scenario", |p, head| scenario::scenario(p, head).map(Item::Scenario)),
     ("campaign", |p, head| scenario::campaign(p, head).map(Item::Campaign)),
+    ("requirement", |p, head| requirement::requirement(p, head).map(Item::Requirement)),
+    ("formula", |p, head| requirement::named_formula(p, head).map(Item::Formula)),
 ];
 
 pub fn file(p: &mut Parser) -> File {
