@@ -7,6 +7,7 @@ pub mod c;
 pub mod comparison;
 pub mod foreign;
 pub mod formula;
+pub mod goal;
 mod id;
 pub mod interpret;
 pub mod lower;

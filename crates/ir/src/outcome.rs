@@ -26,6 +26,8 @@ pub struct Outcome {
     pub fault: Option<Fault>,
     /// What foreign parts logged, each line led by the part's name.
     pub log: Vec<String>,
+    /// The positions among the model's marks of those that were set.
+    pub marks: Vec<u32>,
 }
 
 impl From<Fault> for Outcome {

@@ -81,7 +81,10 @@ impl<'a, 'b> Execution<'a, 'b> {
         } else {
             Verdict::Inconclusive
         };
-        Outcome { verdict, ticks: self.simulation.ticks(), steps: self.steps, fault, log }
+        let (system, memory) = (self.simulation.system, self.simulation.memory());
+        let marks = (0..).zip(&system.model.marks).filter(|&(_, &mark)| memory[system.step.layout.signal(mark)] != 0);
+        let marks = marks.map(|(position, _)| position).collect();
+        Outcome { verdict, ticks: self.simulation.ticks(), steps: self.steps, fault, log, marks }
     }
 
     fn run_instructions(&mut self, number: u64) -> Result<(), Halt> {

@@ -49,7 +49,7 @@ impl Trace {
         let (mut header, mut columns) = (String::from("time [s]"), Vec::new());
         for (id, signal) in model.signals.iter() {
             let changed = || demands.tuned.contains(&id) || demands.injected.contains(&id);
-            if signal.role == Role::Follower || (signal.is_static() && !changed()) {
+            if matches!(signal.role, Role::Follower | Role::Probe) || (signal.is_static() && !changed()) {
                 continue;
             }
             let (cell, unit) = match signal.ty {

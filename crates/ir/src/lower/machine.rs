@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::expr::Phase;
 use crate::Kind;
-use crate::model::{Assignment, MachineId, StateId, Transition};
+use crate::model::{Assignment, GuardProbe, MachineId, StateId, Transition};
 use crate::op::{Binary, Unary};
 use crate::step::{Block, Purpose, Slot, Statement, TermId};
 use rustc_hash::FxHashSet;
@@ -50,9 +50,12 @@ impl Lowering<'_> {
         let model = self.model;
         self.in_active_state(id, out, |this, state, block| {
             *block = this.inner_transitions(state);
-            for transition in model.states[state].transitions.iter().rev() {
+            for (position, transition) in model.states[state].transitions.iter().enumerate().rev() {
                 let (enabled, taken) = (this.enabled(id, transition), this.take(state, transition));
                 let otherwise = std::mem::take(block);
+                if let Some(probe) = model.guard_probes.get(&(state, position)) {
+                    this.probe_guard(id, transition, probe, block);
+                }
                 this.branch(enabled, taken, otherwise, block);
             }
         });
@@ -103,14 +106,24 @@ impl Lowering<'_> {
         *self.entered.entry(machine).or_insert_with(|| self.step.layout.add(Purpose::Entered(machine)))
     }
 
-    fn enabled(&mut self, machine: MachineId, transition: &Transition) -> TermId {
-        let mut enabled = self.bool(true);
-        if let Some(after) = transition.after {
-            let entered = self.entered_slot(machine);
-            let (time, entered) = (self.load(self.step.layout.time, Kind::Int), self.load(entered, Kind::Int));
-            let (elapsed, after) = (self.total(Binary::Sub, time, entered), self.value(after));
-            enabled = self.total(Binary::Ge, elapsed, after);
+    fn probe_guard(&mut self, machine: MachineId, transition: &Transition, probe: &GuardProbe, out: &mut Block) {
+        if let Some(due) = probe.due {
+            let value = self.is_due(machine, transition);
+            self.store(due, value, transition.span, out);
         }
+        self.run_assignments(&probe.work, out);
+    }
+
+    fn is_due(&mut self, machine: MachineId, transition: &Transition) -> TermId {
+        let Some(after) = transition.after else { return self.bool(true) };
+        let entered = self.entered_slot(machine);
+        let (time, entered) = (self.load(self.step.layout.time, Kind::Int), self.load(entered, Kind::Int));
+        let (elapsed, after) = (self.total(Binary::Sub, time, entered), self.value(after));
+        self.total(Binary::Ge, elapsed, after)
+    }
+
+    fn enabled(&mut self, machine: MachineId, transition: &Transition) -> TermId {
+        let mut enabled = self.is_due(machine, transition);
         if let Some(guard) = transition.guard {
             let guard = self.value(guard);
             enabled = self.total(Binary::And, enabled, guard);

@@ -71,7 +71,14 @@ impl Model {
     pub fn visit_assignments<'a>(&'a self, id: MachineId, visit: &mut dyn FnMut(&'a Assignment)) {
         self.visit_machines(id, &mut |_, machine| {
             let states = machine.states.iter().flat_map(|&state| self.states[state].assignments());
-            machine.defaults.iter().chain(states).for_each(&mut *visit);
+            let probes =
+                machine.states.iter().flat_map(|&state| self.guard_probes.range((state, 0)..(state, usize::MAX)));
+            machine
+                .defaults
+                .iter()
+                .chain(states)
+                .chain(probes.flat_map(|(_, probe)| &probe.work))
+                .for_each(&mut *visit);
         });
     }
 

@@ -2,16 +2,19 @@
 
 mod expr;
 mod machine;
+mod probe;
 mod replaced;
 mod signal;
 
 pub use expr::{Assignment, Expr, ExprId, ExprKind, Index};
 pub use machine::{Machine, MachineId, State, StateId, Transition};
+pub use probe::GuardProbe;
 pub use signal::{Role, Signal, SignalId, Type};
 
 use crate::comparison::Tolerance;
 use crate::foreign::{Flow, Implementation};
 use crate::formula::{Formula, Requirement};
+use crate::goal::{Goal, Justification, Procedure};
 use crate::{Arena, Enumeration, Id};
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
@@ -48,6 +51,13 @@ pub struct Model {
     pub formulas: Arena<Formula>,
     /// In source order.
     pub requirements: Vec<Requirement>,
+    pub goals: Vec<Goal>,
+    pub procedures: Vec<Procedure>,
+    pub justifications: Vec<Justification>,
+    /// By a state, and a position among its transitions.
+    pub guard_probes: BTreeMap<(StateId, usize), GuardProbe>,
+    /// The bools that a case's outcome reports, to measure coverage.
+    pub marks: Vec<SignalId>,
 }
 
 /// The system, or a part of it at any depth.

@@ -41,6 +41,8 @@ pub enum Role {
     Follower,
     /// A name that a scenario sweeps. Otherwise like a parameter.
     Local,
+    /// Added to watch the system, which never reads it. It has no name.
+    Probe,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
