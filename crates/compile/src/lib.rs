@@ -10,6 +10,7 @@ mod checks;
 pub mod codes;
 mod declare;
 mod expr;
+mod goal;
 mod library;
 mod names;
 mod namespace;
@@ -19,6 +20,7 @@ mod requirement;
 mod scenario;
 mod schedule;
 
+pub use goal::codes as goal_codes;
 pub use requirement::codes as requirement_codes;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};

@@ -21,6 +21,7 @@ pub fn plan(namespace: &Namespace, options: &Options, resources: &mut dyn Resour
     }
     repeated(namespace.scenarios().map(|scenario| (scenario.name.value.as_str(), scenario.name.span)))
         .for_each(|diagnostic| report.add(diagnostic));
+    crate::goal::check_names(namespace, report);
     let (mut models, mut scenarios, mut used) = (Vec::new(), Vec::new(), FxHashSet::default());
     for Subject { system, items } in subjects(namespace, report) {
         let mut builder = Builder::new(namespace, resources, report);
@@ -30,6 +31,7 @@ pub fn plan(namespace: &Namespace, options: &Options, resources: &mut dyn Resour
                 builder.requirement(requirement);
             }
         }
+        builder.goals(items.iter().map(|&(_, item)| item));
         for (position, item) in items {
             match item {
                 Item::Scenario(scenario) => scenarios.push((position, builder.scenario(scenario, models.len()))),
@@ -55,8 +57,11 @@ fn subjects<'a>(namespace: &'a Namespace, report: &mut Report) -> Vec<Subject<'a
         let (on, span) = match item {
             Item::Scenario(scenario) => (&scenario.on, scenario.name.span),
             Item::Profile(profile) => (&profile.on, profile.name.span),
-            // Nothing ties an informal requirement to one system.
-            Item::Requirement(ast::Requirement { on: None, body: None, .. }) => {
+            Item::Goal(goal) => (&goal.on, goal.name.span),
+            Item::Procedure(procedure) => (&procedure.on, procedure.name.span),
+            Item::Justify(justify @ ast::Justify { on: Some(_), .. }) => (&justify.on, justify.span),
+            // Nothing ties an informal requirement or a justification to one system.
+            Item::Requirement(ast::Requirement { on: None, body: None, .. }) | Item::Justify(_) => {
                 subjects.iter_mut().for_each(|subject| subject.items.push((position, item)));
                 continue;
             }

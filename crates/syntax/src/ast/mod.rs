@@ -4,6 +4,7 @@
 
 mod component;
 mod expression;
+mod goal;
 mod machine;
 mod profile;
 mod requirement;
@@ -11,6 +12,7 @@ mod scenario;
 
 pub use component::*;
 pub use expression::*;
+pub use goal::*;
 pub use machine::*;
 pub use profile::*;
 pub use requirement::*;
@@ -34,6 +36,9 @@ pub enum Item {
     Campaign(Campaign),
     Requirement(Requirement),
     Formula(NamedFormula),
+    Goal(Goal),
+    Procedure(Procedure),
+    Justify(Justify),
 }
 
 /// An identifier, without its backticks if it had any.

@@ -2,6 +2,7 @@
 
 mod component;
 mod expression;
+mod goal;
 mod literal;
 mod machine;
 mod name;
@@ -22,6 +23,9 @@ const ITEMS: &[Rule<Item>] = &[
     ("campaign", |p, head| scenario::campaign(p, head).map(Item::Campaign)),
     ("requirement", |p, head| requirement::requirement(p, head).map(Item::Requirement)),
     ("formula", |p, head| requirement::named_formula(p, head).map(Item::Formula)),
+    ("goal", |p, head| goal::goal(p, head).map(Item::Goal)),
+    ("procedure", |p, head| goal::procedure(p, head).map(Item::Procedure)),
+    ("justify", |p, head| goal::justify(p, head).map(Item::Justify)),
 ];
 
 pub fn file(p: &mut Parser) -> File {
