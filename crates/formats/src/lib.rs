@@ -2,8 +2,11 @@
 
 mod clock;
 pub mod codes;
+pub mod mdf;
 pub mod names;
 pub mod number;
 pub mod quantity;
+pub mod recording;
+pub mod requirements;
 pub mod table;
 pub mod unit;

@@ -31,6 +31,7 @@ const GROUPING: [char; 7] = ['.', ',', ' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 impl Decimal {
     /// The nearest double to the number times `10^shift`.
+    #[inline]
     pub fn real(self, shift: i32) -> f64 {
         let exponent = self.exponent + shift;
         match POWERS_OF_TEN.get(exponent.unsigned_abs() as usize) {
@@ -39,8 +40,17 @@ impl Decimal {
                 let digits = self.digits as i64 as f64;
                 if exponent < 0 { digits / power } else { digits * power }
             }
-            _ => format!("{}e{exponent}", self.digits).parse().unwrap_or(f64::NAN),
+            _ => self.long_real(exponent),
         }
+    }
+
+    fn long_real(self, exponent: i32) -> f64 {
+        let (mut text, mut length) = ([b'e'; 64], 0);
+        for part in [itoa::Buffer::new().format(self.digits), "e", itoa::Buffer::new().format(exponent)] {
+            text[length..][..part.len()].copy_from_slice(part.as_bytes());
+            length += part.len();
+        }
+        std::str::from_utf8(&text[..length]).ok().and_then(|text| text.parse().ok()).unwrap_or(f64::NAN)
     }
 
     /// The nearest integer to the number times `factor * 10^shift`, and whether that is exact.
@@ -96,13 +106,18 @@ impl Notation {
     }
 
     /// The mark that is known to start decimals, even before three digits.
-    pub(crate) fn settled_mark(&self) -> Option<u8> {
+    fn settled_mark(&self) -> Option<u8> {
         match (self.point, self.comma, self.separator) {
             (true, false, _) | (true, true, b',') => Some(b'.'),
             (false, true, _) => Some(b','),
             (false, false, separator) if separator != b';' => Some(b'.'),
             _ => None,
         }
+    }
+
+    /// That mark, if a number has shown it, so that reading more such numbers teaches nothing.
+    pub(crate) fn shown_mark(&self) -> Option<u8> {
+        self.settled_mark().filter(|&mark| mark != self.separator && (mark == b',' || self.point))
     }
 
     fn split<'a>(&self, mantissa: &'a str, scientific: bool) -> Result<(&'a str, Option<char>, &'a str), Unreadable> {

@@ -128,6 +128,7 @@ impl Conversion {
     }
 
     /// Converts a value that the power of ten has been applied to.
+    #[inline]
     pub(crate) fn finish(&self, value: f64) -> f64 {
         if self.is_power_of_ten() { value } else { value * self.numerator / self.denominator + self.offset }
     }

@@ -9,9 +9,11 @@ mod text;
 mod whole;
 
 pub use header::{Column, Header};
+pub(crate) use reader::Source;
 pub use reader::{Options, Reader};
 pub use row::Row;
 pub use whole::Table;
+pub(crate) use whole::next_time;
 
 use ironbird_diagnostic::Diagnostic;
 

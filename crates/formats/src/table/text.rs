@@ -14,6 +14,7 @@ pub(crate) struct Text<'a> {
     position: usize,
     ended: bool,
     parser: csv_core::Reader,
+    pub separator: u8,
     /// Of the byte at `position`.
     line: u64,
     after_return: bool,
@@ -23,11 +24,11 @@ impl<'a> Text<'a> {
     pub fn new(input: impl Read + Send + 'a, separator: u8) -> Self {
         let parser = ReaderBuilder::new().delimiter(separator).build();
         let (input, buffer) = (Box::new(input), Vec::new());
-        Self { input, buffer, position: 0, ended: false, parser, line: 1, after_return: false }
+        Self { input, buffer, position: 0, ended: false, parser, separator, line: 1, after_return: false }
     }
 
     /// What has been read and not yet parsed. Empty at the end alone.
-    pub fn pending(&mut self) -> Result<&[u8], Diagnostic> {
+    fn pending(&mut self) -> Result<&[u8], Diagnostic> {
         if self.position == self.buffer.len() && !self.ended {
             self.position = 0;
             self.buffer.clear();
@@ -37,11 +38,24 @@ impl<'a> Text<'a> {
         Ok(&self.buffer[self.position..])
     }
 
-    /// Returns false at the end.
-    pub fn next(&mut self, row: &mut Row) -> Result<bool, Diagnostic> {
+    /// What has been read, from the start of the next row on.
+    pub fn at_row(&mut self) -> Result<&[u8], Diagnostic> {
         while self.pending()?.first().is_some_and(|byte| matches!(byte, b'\n' | b'\r')) {
             self.consume(1);
         }
+        self.pending()
+    }
+
+    /// Passes whole lines that were parsed elsewhere.
+    pub fn skip_lines(&mut self, length: usize, lines: u64) {
+        self.position += length;
+        self.line += lines;
+        self.after_return &= lines == 0;
+    }
+
+    /// Returns false at the end.
+    pub fn next(&mut self, row: &mut Row) -> Result<bool, Diagnostic> {
+        self.at_row()?;
         row.line = self.line;
         row.bytes.resize(row.bytes.len().max(64), 0);
         row.ends.resize(row.ends.len().max(8), 0);

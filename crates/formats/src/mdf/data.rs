@@ -1,0 +1,163 @@
+//! A group's records as one stream of bytes, however they are split and packed.
+
+use super::block::{HEADER, Storage, little_endian};
+use super::structure::{Group, Mdf};
+use super::{bad_mdf, damaged};
+use ironbird_diagnostic::Diagnostic;
+use std::collections::VecDeque;
+use std::io::Read;
+
+const PIECE: u64 = 1 << 16;
+const MAX_UNPACKED: u64 = 1 << 30;
+const ZIP_FIELDS: u64 = 24;
+
+#[derive(Clone, Copy)]
+enum Extent {
+    Plain {
+        address: u64,
+        length: u64,
+    },
+    Packed {
+        address: u64,
+        length: u64,
+    },
+    /// Stands for the invalidation bytes of a block in which every sample is valid.
+    Zeros {
+        length: u64,
+    },
+}
+
+pub(super) struct Stream {
+    storage: Storage,
+    extents: VecDeque<Extent>,
+    buffer: Vec<u8>,
+    position: usize,
+}
+
+impl Mdf {
+    /// The records, and the invalidation bytes if they are stored apart.
+    pub(super) fn streams(&self, group: &Group) -> Result<(Stream, Option<Stream>), Diagnostic> {
+        let stream = |extents| Stream { storage: self.storage.clone(), extents, buffer: Vec::new(), position: 0 };
+        let kind_at =
+            |address| if address == 0 { Ok([0; 2]) } else { self.storage.header(address).map(|header| header.0) };
+        let first =
+            if kind_at(group.data)? == *b"HL" { self.storage.block(group.data, &[b"HL"])?.link(0) } else { group.data };
+        let kind = kind_at(first)?;
+        let mut blocks = Vec::new();
+        match &kind {
+            b"DL" | b"LD" => {
+                for (_, list) in self.storage.chain(first, &kind)? {
+                    let count =
+                        if kind == *b"DL" { list.links.len() } else { list.links.len().min(list.field(4, 4) as usize) };
+                    blocks.extend((1..=count).map(|index| (list.link(index), list.link(index + count))));
+                }
+            }
+            _ => blocks.push((first, 0)),
+        }
+        blocks.retain(|&(address, _)| address != 0);
+        let (mut values, mut marks) = (VecDeque::new(), VecDeque::new());
+        for (index, &(address, invalidation)) in blocks.iter().enumerate() {
+            let extent = self.extent(address, index + 1 == blocks.len())?;
+            let (Extent::Plain { length, .. } | Extent::Packed { length, .. } | Extent::Zeros { length }) = extent;
+            let length = (length / group.data_bytes.max(1) as u64).saturating_mul(group.invalidation_bytes as u64);
+            values.push_back(extent);
+            marks.push_back(if invalidation == 0 {
+                Extent::Zeros { length }
+            } else {
+                self.extent(invalidation, false)?
+            });
+        }
+        let is_apart =
+            matches!(&kind, b"LD" | b"DV") || (kind == *b"DZ" && self.storage.bytes(first + HEADER, 2)? == b"DV");
+        Ok((stream(values), is_apart.then(|| stream(marks))))
+    }
+
+    fn extent(&self, address: u64, is_last: bool) -> Result<Extent, Diagnostic> {
+        let (kind, stated, _) = self.storage.header(address)?;
+        let start = address + HEADER;
+        match (&kind, self.starts.as_ref().filter(|_| is_last)) {
+            (b"DZ", _) => {
+                Ok(Extent::Packed { address, length: little_endian(&self.storage.bytes(start, ZIP_FIELDS)?, 8, 8) })
+            }
+            (b"DT" | b"DV" | b"DI", None) => {
+                Ok(Extent::Plain { address: start, length: stated.saturating_sub(HEADER) })
+            }
+            (b"DT" | b"DV" | b"DI", Some(starts)) => {
+                let end =
+                    starts.range(start..).next().map_or(self.storage.length, |&next| next.min(self.storage.length));
+                Ok(Extent::Plain { address: start, length: end - start })
+            }
+            _ => Err(damaged(format!("the block at byte {address} holds no records"))),
+        }
+    }
+}
+
+impl Stream {
+    /// Whether so many more bytes can be had.
+    #[inline]
+    pub fn has(&mut self, length: usize) -> Result<bool, Diagnostic> {
+        while self.buffer.len() - self.position < length {
+            if !self.refill()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Takes bytes that [`Self::has`] has found.
+    pub fn take(&mut self, length: usize) -> &[u8] {
+        self.position += length;
+        self.taken(length)
+    }
+
+    /// The bytes taken last.
+    pub fn taken(&self, length: usize) -> &[u8] {
+        &self.buffer[self.position - length..self.position]
+    }
+
+    fn refill(&mut self) -> Result<bool, Diagnostic> {
+        self.buffer.drain(..std::mem::take(&mut self.position));
+        let rest = match self.extents.pop_front() {
+            None => return Ok(false),
+            Some(Extent::Packed { address, length }) => return self.unpack(address, length).map(|()| true),
+            Some(Extent::Plain { address, length }) => {
+                self.storage.append(address, length.min(PIECE), &mut self.buffer)?;
+                (length > PIECE).then(|| Extent::Plain { address: address + PIECE, length: length - PIECE })
+            }
+            Some(Extent::Zeros { length }) => {
+                self.buffer.resize(self.buffer.len() + length.min(PIECE) as usize, 0);
+                (length > PIECE).then(|| Extent::Zeros { length: length - PIECE })
+            }
+        };
+        rest.into_iter().for_each(|rest| self.extents.push_front(rest));
+        Ok(true)
+    }
+
+    fn unpack(&mut self, address: u64, length: u64) -> Result<(), Diagnostic> {
+        let fields = self.storage.bytes(address + HEADER, ZIP_FIELDS)?;
+        if fields[2] > 1 || length > MAX_UNPACKED {
+            let cause =
+                if fields[2] > 1 { "is packed with another method than deflate" } else { "unpacks to over 1 GiB" };
+            return Err(bad_mdf(format!("the block at byte {address} {cause}")));
+        }
+        let packed = self.storage.bytes(address + HEADER + ZIP_FIELDS, little_endian(&fields, 16, 8))?;
+        let start = self.buffer.len();
+        let read = flate2::read::ZlibDecoder::new(packed.as_slice()).take(length + 1).read_to_end(&mut self.buffer);
+        if read.ok() != Some(length as usize) {
+            return Err(damaged(format!("the block at byte {address} cannot be unpacked")));
+        }
+        if fields[2] == 1 {
+            transpose(&mut self.buffer[start..], little_endian(&fields, 4, 4) as usize);
+        }
+        Ok(())
+    }
+}
+
+/// Puts back bytes that were stored column by column. What is left of an incomplete last row stays as it is.
+fn transpose(bytes: &mut [u8], columns: usize) {
+    let Some(rows @ 1..) = bytes.len().checked_div(columns) else { return };
+    let stored = bytes[..rows * columns].to_vec();
+    for (row, record) in bytes.chunks_exact_mut(columns).enumerate() {
+        record.iter_mut().zip(stored[row..].iter().step_by(rows)).for_each(|(byte, &value)| *byte = value);
+    }
+}
