@@ -58,6 +58,7 @@ impl CaseRun<'_> {
         let instruction = &self.scenario().instructions[step.instruction as usize];
         lines.push(self.step_headline(step));
         self.quote(instruction.span, lines);
+        lines.extend(step.mismatches.iter().skip(1).map(|mismatch| format!("  {}", printable(mismatch))));
         for (&signal, &word) in instruction.observed.iter().zip(&step.observed) {
             let signal = &self.model().signals[signal];
             let unit = signal.unit.as_ref().map(|unit| format!(" [{unit}]")).unwrap_or_default();
@@ -67,6 +68,9 @@ impl CaseRun<'_> {
     }
 
     fn step_headline(&self, step: &StepOutcome) -> String {
+        if let Some(mismatch) = step.mismatches.first() {
+            return format!("vectors differ {}: {}", self.moment(step.tick), printable(mismatch));
+        }
         let what = match step.status {
             StepStatus::TimedOut => "wait timed out",
             StepStatus::TooEarly => "wait ended too early",

@@ -46,6 +46,8 @@ pub struct StepOutcome {
     pub tick: u64,
     /// The values at that tick of the instruction's observed signals.
     pub observed: Vec<Word>,
+    /// Of test vectors: the first row that differs in each column, in words.
+    pub mismatches: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

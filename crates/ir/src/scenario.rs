@@ -1,5 +1,7 @@
 //! Scenarios as programs, and the cases that their sweeps and repeats make.
 
+pub mod vectors;
+
 use crate::model::{ExprId, Model, RigId, SignalId};
 use crate::{Value, Word};
 use ironbird_diagnostic::Span;
@@ -40,6 +42,8 @@ pub struct Sweep {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum SweepValues {
     List(Vec<Value>),
+    /// A table's column. It moves in step with the sweep before it, and so multiplies nothing.
+    Beside(Vec<Value>),
     /// `first + i * step` for ints and durations.
     Ints {
         first: i64,
@@ -100,6 +104,7 @@ pub enum Action {
         latest: ExprId,
     },
     Note(String),
+    Vectors(Box<vectors::Vectors>),
 }
 
 impl Action {
@@ -112,7 +117,7 @@ impl Action {
             Action::Run { length: operand } | Action::Check { condition: operand } => [Some(operand), None, None],
             Action::Hold { condition, length } => [Some(condition), Some(length), None],
             Action::Wait { condition, earliest, latest } => [Some(condition), earliest, Some(latest)],
-            Action::Clear { .. } | Action::Note(_) => [None; 3],
+            Action::Clear { .. } | Action::Note(_) | Action::Vectors(_) => [None; 3],
         }
         .into_iter()
         .flatten()
@@ -122,14 +127,19 @@ impl Action {
 impl SweepValues {
     pub fn count(&self) -> u64 {
         match *self {
-            SweepValues::List(ref values) => values.len() as u64,
+            SweepValues::List(ref values) | SweepValues::Beside(ref values) => values.len() as u64,
             SweepValues::Ints { count, .. } | SweepValues::Reals { count, .. } => count,
         }
     }
 
+    /// By how much it multiplies the cases.
+    fn factor(&self) -> u64 {
+        if matches!(self, SweepValues::Beside(_)) { 1 } else { self.count() }
+    }
+
     pub fn get(&self, index: u64) -> Value {
         match *self {
-            SweepValues::List(ref values) => values[index as usize],
+            SweepValues::List(ref values) | SweepValues::Beside(ref values) => values[index as usize],
             SweepValues::Ints { first, step, .. } => Value::Int(first.wrapping_add(step.wrapping_mul(index as i64))),
             SweepValues::Reals { first, step, scale, .. } => Value::Real((first + step * index as f64) / scale),
         }
@@ -139,7 +149,7 @@ impl SweepValues {
 impl Scenario {
     /// Saturates, so that a limit can be checked.
     pub fn case_count(&self) -> u64 {
-        self.sweeps.iter().fold(self.repeats, |count, sweep| count.saturating_mul(sweep.values.count()))
+        self.sweeps.iter().fold(self.repeats, |count, sweep| count.saturating_mul(sweep.values.factor()))
     }
 
     /// What each sweep gives its target in one of this scenario's cases.
@@ -147,7 +157,7 @@ impl Scenario {
         let mut stride = self.case_count();
         self.sweeps.iter().map(move |sweep| {
             let count = sweep.values.count();
-            stride /= count;
+            stride /= sweep.values.factor();
             (sweep.target, sweep.values.get(case / stride % count).word())
         })
     }

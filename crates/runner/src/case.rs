@@ -1,5 +1,7 @@
 //! Carries out a scenario's instructions for one case, and reaches its verdict.
 
+mod vectors;
+
 use crate::trace::Trace;
 use crate::{Simulation, Stimulus, fault};
 use ironbird_diagnostic::Span;
@@ -114,6 +116,7 @@ impl<'a, 'b> Execution<'a, 'b> {
             Action::Tune { signal, value } => self.give(signal, value, Stimulus::Tune)?,
             Action::Inject { signal, value } => self.give(signal, value, Stimulus::Inject)?,
             Action::Clear { signal } => self.stimulate(Stimulus::Clear(signal), None),
+            Action::Vectors(ref vectors) => self.vectors(vectors)?,
             Action::Note(_) => self.record(StepStatus::Done, None),
             Action::Run { length } => {
                 let end = self.tick_after(length)?;
@@ -240,6 +243,12 @@ impl<'a, 'b> Execution<'a, 'b> {
             _ => memory[layout.signal(signal)],
         });
         let (instruction, tick) = (self.counter as u32, self.simulation.ticks());
-        self.steps.push(StepOutcome { instruction, status, tick, observed: observed.collect() });
+        self.steps.push(StepOutcome {
+            instruction,
+            status,
+            tick,
+            observed: observed.collect(),
+            mismatches: Vec::new(),
+        });
     }
 }

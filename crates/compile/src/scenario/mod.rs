@@ -1,8 +1,11 @@
 //! Compiles a scenario's steps into instructions.
 
+mod columns;
 mod length;
+mod rows;
 mod stimulus;
 mod sweep;
+mod vectors;
 
 use crate::builder::{Builder, Timing};
 use crate::codes;
@@ -43,6 +46,7 @@ impl<'a> Builder<'a> {
                     draft.incomplete |= this.step(step, &mut draft).is_err();
                     this.followers.clear();
                 }
+                this.check_units_of_rows(&draft);
                 this.check_locals_are_read(&draft);
             }
         });
@@ -62,6 +66,7 @@ impl<'a> Builder<'a> {
             StepKind::Wait { condition, earliest, latest } => {
                 vec![self.wait(condition, earliest.as_ref(), latest, draft)?]
             }
+            StepKind::Vectors(vectors) => vec![Action::Vectors(Box::new(self.vectors(vectors, draft.started)?))],
             StepKind::Note(text) => vec![Action::Note(text.value.clone())],
             _ => return self.heading(step, draft),
         };
@@ -155,7 +160,7 @@ impl<'a> Builder<'a> {
                 draft.pending = Some(instruction.span);
             }
             Action::Run { length } if matches!(self.constant(length), Ok(Some(0))) => {}
-            Action::Run { .. } | Action::Hold { .. } | Action::Wait { .. } => {
+            Action::Run { .. } | Action::Hold { .. } | Action::Wait { .. } | Action::Vectors(_) => {
                 (draft.started, draft.pending) = (true, None)
             }
             Action::Check { .. } => self.warn_if_stale(instruction, draft),

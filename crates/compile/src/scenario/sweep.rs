@@ -18,17 +18,21 @@ impl<'a> Builder<'a> {
     /// Sweeps hold for the whole scenario, wherever they stand.
     pub(super) fn sweeps(&mut self, steps: &'a [ast::Step], draft: &mut Draft) -> Checked<()> {
         let mut seen = FxHashMap::default();
+        let site = Site { timing: Timing::BeforeStart, ..self.site };
         let sweeps = steps.iter().filter_map(|step| {
-            let StepKind::Sweep { target, values } = &step.kind else { return None };
-            let site = Site { timing: Timing::BeforeStart, ..self.site };
-            Some(self.at(site, |this| this.sweep(target, values)).and_then(|sweep| {
-                match seen.insert(sweep.target, target.span) {
-                    Some(first) => self.refuse(duplicate("this sweep", target.span, first)),
-                    None => Ok(sweep),
+            let (sweeps, span) = match &step.kind {
+                StepKind::Sweep { target, values } => {
+                    (self.at(site, |this| this.sweep(target, values)).map(|sweep| vec![sweep]), target.span)
                 }
+                StepKind::SweepRows(file) => (self.at(site, |this| this.rows(file, steps)), file.span),
+                _ => return None,
+            };
+            Some(sweeps.and_then(|sweeps| match sweeps.iter().find_map(|sweep| seen.insert(sweep.target, span)) {
+                Some(first) => self.refuse(duplicate("this sweep", span, first)),
+                None => Ok(sweeps),
             }))
         });
-        draft.scenario.sweeps = gather(sweeps)?;
+        draft.scenario.sweeps = gather(sweeps)?.into_iter().flatten().collect();
         Ok(())
     }
 

@@ -28,6 +28,9 @@ pub(super) struct StepResult<'a> {
     /// The text of a `note`.
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'a str>,
+    /// Of test vectors: the first row that differs in each column.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    mismatches: Vec<String>,
 }
 
 /// A step that judges nothing is `done`. A `wait` that fails is `timed_out` or `too_early`.
@@ -80,6 +83,7 @@ impl<'a> StepResult<'a> {
             tick: step.tick,
             time: time_of(case, step.tick),
             observed: Values::new(case.model(), observed),
+            mismatches: step.mismatches.clone(),
             note: if let Action::Note(text) = &instruction.action { Some(text) } else { None },
         }
     }
@@ -111,5 +115,6 @@ fn first_word(action: &Action) -> &'static str {
         Action::Check { .. } | Action::Hold { .. } => "check",
         Action::Wait { .. } => "wait",
         Action::Note(_) => "note",
+        Action::Vectors(_) => "vectors",
     }
 }

@@ -21,16 +21,20 @@ impl Demands {
         for scenario in scenarios {
             let swept = scenario.sweeps.iter().map(|sweep| sweep.target);
             demands.tuned.extend(swept.filter(|&target| model.signals[target].is_static()));
-            scenario.instructions.iter().for_each(|instruction| demands.add(&instruction.action));
+            scenario.instructions.iter().for_each(|instruction| demands.add(model, &instruction.action));
         }
         demands
     }
 
-    fn add(&mut self, action: &Action) {
+    fn add(&mut self, model: &Model, action: &Action) {
         self.probes.extend(action.operands());
         match *action {
             Action::Tune { signal, .. } => self.tuned.extend([signal]),
             Action::Inject { signal, .. } | Action::Clear { signal } => self.injected.extend([signal]),
+            Action::Vectors(ref vectors) => {
+                let given = vectors.stimuli.iter().map(|column| column.signal);
+                self.tuned.extend(given.filter(|&signal| model.signals[signal].is_static()));
+            }
             Action::Hold { condition, .. } => self.stops.push((condition, false)),
             Action::Wait { condition, .. } => self.stops.push((condition, true)),
             Action::Set { .. } | Action::Run { .. } | Action::Check { .. } | Action::Note(_) => {}

@@ -51,6 +51,9 @@ pub enum StepKind {
         target: Target,
         values: SweepValues,
     },
+    /// `sweep "file"`
+    SweepRows(Text),
+    Vectors(Vectors),
     Repeat(Expr),
     Verifies(Vec<Text>),
     Waives {
@@ -65,6 +68,14 @@ pub enum SweepValues {
     List(Vec<Expr>),
     /// `0..1 step 0.25`. Whether the step may be left out depends on the type.
     Range { range: Box<Range>, step: Option<Expr> },
+}
+
+/// `vectors "file" +- tolerance { signal +- tolerance }`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Vectors {
+    pub file: Text,
+    pub tolerance: Option<Expr>,
+    pub tolerances: Vec<(Target, Expr)>,
 }
 
 /// `campaign "name" { "scenario", "scenario" }`

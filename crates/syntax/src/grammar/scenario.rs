@@ -4,7 +4,8 @@ use super::component::{equation, target};
 use super::expression::expression;
 use super::literal::text;
 use super::name::name;
-use crate::ast::{Campaign, Equation, Range, Scenario, Step, StepKind, SweepValues};
+use crate::ast::{Campaign, Equation, Expr, Range, Scenario, Step, StepKind, SweepValues, Target, Vectors};
+use crate::lexer::Class;
 use crate::parser::{Head, Parser, Rule};
 
 const STEPS: &[Rule<StepKind>] = &[
@@ -17,6 +18,7 @@ const STEPS: &[Rule<StepKind>] = &[
     ("clear", |p, _| target(p).map(StepKind::Clear)),
     ("note", |p, _| text(p).map(StepKind::Note)),
     ("sweep", |p, _| sweep(p)),
+    ("vectors", |p, _| vectors(p).map(StepKind::Vectors)),
     ("repeat", |p, _| expression(p).map(StepKind::Repeat)),
     ("verifies", |p, _| p.list(text).map(StepKind::Verifies)),
     ("waives", |p, _| waives(p)),
@@ -50,6 +52,9 @@ fn wait(p: &mut Parser) -> Option<StepKind> {
 }
 
 fn sweep(p: &mut Parser) -> Option<StepKind> {
+    if p.class() == Class::Text {
+        return text(p).map(StepKind::SweepRows);
+    }
     let target = target(p)?;
     p.expect("=")?;
     let mark = p.mark();
@@ -61,6 +66,18 @@ fn sweep(p: &mut Parser) -> Option<StepKind> {
         SweepValues::List(list)
     };
     Some(StepKind::Sweep { target, values })
+}
+
+fn vectors(p: &mut Parser) -> Option<Vectors> {
+    let (file, tolerance) = (text(p)?, p.clause("+-", expression)?);
+    let tolerances = if p.at("{") { p.list_block(tolerance_of_signal)? } else { Vec::new() };
+    Some(Vectors { file, tolerance, tolerances })
+}
+
+fn tolerance_of_signal(p: &mut Parser) -> Option<(Target, Expr)> {
+    let target = target(p)?;
+    p.expect("+-")?;
+    Some((target, expression(p)?))
 }
 
 fn waives(p: &mut Parser) -> Option<StepKind> {
