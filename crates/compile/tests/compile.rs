@@ -39,7 +39,7 @@ impl Resources for Plant {
         let enums = vec![Enumeration { name: "Option".into(), variants: vec!["A".into(), "B".into()] }];
         let interface =
             Interface { name: "Plant".into(), ports, enums, fixed_step: Some(2_000_000), ..Interface::default() };
-        Ok((Arc::new(interface), Implementation::Fmu { folder: "plant".into() }))
+        Ok((Arc::new(interface), Implementation::Fmu { folder: "plant".into(), settings: Default::default() }))
     }
 }
 

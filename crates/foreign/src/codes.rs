@@ -13,7 +13,7 @@ ironbird_diagnostic::codes! {
         "The FMU's `modelDescription.xml` is not well-formed XML in UTF-8, or breaks the FMI standard. \
          Export the FMU again, or mend the line that the message names.";
     UNSUPPORTED_FMU = "IB0405":
-        "Only co-simulation FMUs of FMI 2 and FMI 3 can run. Export the model as one of those.";
+        "Only co-simulation and model exchange of FMI 2 and FMI 3 can run. Export the model as one of those.";
     NO_BINARY = "IB0406":
         "The FMU holds no shared library for this operating system and processor. \
          Export it for this platform, or run on one that it has.";

@@ -10,7 +10,7 @@ pub mod platform;
 pub mod toolchain;
 
 pub use c::{CFailure, CFiles, build_c};
-pub use fmu::{describe_fmu, unpack_fmu};
+pub use fmu::{PYTHON_VARIABLE, describe_fmu, mirror_logs, unpack_fmu};
 use ironbird_ir::foreign::{Implementation, Link, Part};
 pub use library::Library;
 
@@ -18,6 +18,6 @@ pub use library::Library;
 pub fn load(link: &Link) -> Result<Box<dyn Part>, String> {
     match &link.implementation {
         Implementation::C(code) => c::load(code, link),
-        Implementation::Fmu { folder } => fmu::load(folder, link),
+        Implementation::Fmu { folder, settings } => fmu::load(folder, *settings, link),
     }
 }

@@ -9,7 +9,7 @@ use ironbird_diagnostic::{Diagnostic, FileId};
 use ironbird_evidence::record::InputKind;
 use ironbird_foreign::codes::CANNOT_UNPACK;
 use ironbird_formats::table::Table;
-use ironbird_ir::foreign::{Implementation, Interface};
+use ironbird_ir::foreign::{FmuSettings, Implementation, Interface};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -52,7 +52,7 @@ impl Fmus {
             Diagnostic::error(CANNOT_UNPACK, format!("cannot make a temporary folder for the FMU: {error}"))
         })?;
         let interface = ironbird_foreign::unpack_fmu(&archive, &folder)?;
-        Ok((Arc::new(interface), Implementation::Fmu { folder }))
+        Ok((Arc::new(interface), Implementation::Fmu { folder, settings: FmuSettings::default() }))
     }
 
     fn new_folder(&mut self) -> io::Result<PathBuf> {

@@ -3,7 +3,7 @@
 use crate::System;
 use crate::fault;
 use ironbird_ir::Word;
-use ironbird_ir::foreign::Part;
+use ironbird_ir::foreign::{Failed, Part};
 use ironbird_ir::interpret::{evaluate, execute};
 use ironbird_ir::model::{ExprId, RigId, SignalId};
 use ironbird_ir::outcome::Fault;
@@ -182,16 +182,19 @@ impl<'a> Simulation<'a> {
         evaluate(&step.terms, term, &self.memory).map_err(|trap| self.fault(trap))
     }
 
+    fn tell_parts(&mut self, call: impl Fn(&mut dyn Part, &mut [Word]) -> Result<(), Failed>) -> Result<(), Fault> {
+        match self.parts.iter_mut().position(|part| call(&mut **part, &mut self.memory).is_err()) {
+            Some(index) => Err(fault::of_part(self.system, index, self.ticks(), &mut self.parts)),
+            None => Ok(()),
+        }
+    }
+
     fn prepare(&mut self) -> Result<(), Fault> {
         self.initialise()?;
         self.stage = Stage::Running;
         if !self.prepared {
             self.derive()?;
-            for index in 0..self.parts.len() {
-                if self.parts[index].tune(&self.memory).is_err() {
-                    return Err(fault::of_part(self.system, index, self.ticks(), &mut self.parts));
-                }
-            }
+            self.tell_parts(|part, memory| part.tune(memory))?;
             // This is work of the coming tick, done early.
             let coming = Some(self.ticks() + 1);
             self.execute(&self.system.step.prepare).map_err(|fault| Fault { tick: coming, ..fault })?;
@@ -212,6 +215,7 @@ impl<'a> Simulation<'a> {
             self.memory[layout.time] -= self.system.model.tick as Word;
             return Err(fault);
         }
+        self.tell_parts(|part, memory| part.catch_up(memory))?;
         Ok(self.memory[layout.stop] != 0)
     }
 

@@ -1,13 +1,17 @@
-//! FMU parts. Inputs and outputs are always bound, and other variables only once something names them.
+//! FMU parts. Inputs and outputs are always bound; strings and other variables only once something names them.
+
+mod arguments;
+mod text;
 
 use super::{Blueprint, Scope};
 use crate::builder::{Builder, EnumId, Lock};
 use crate::codes;
-use crate::expr::Place;
+use crate::expr::{Place, size};
 use crate::names::Entity;
 use crate::report::{Checked, Refused, duplicate, error, gather};
+use arguments::{ARRAY_SIZE, is_setting};
 use ironbird_diagnostic::Span;
-use ironbird_ir::foreign::{Flow, Interface, Port, PortRole, PortType};
+use ironbird_ir::foreign::{Flow, Implementation, Interface, Port, PortRole, PortType, Solver};
 use ironbird_ir::format_duration;
 use ironbird_ir::model::{ExprId, ForeignId, ForeignPart, ForeignPort, Instance, InstanceId, Role, Type};
 use ironbird_syntax::ast;
@@ -38,17 +42,23 @@ impl Builder<'_> {
             let diagnostic = error(codes::BAD_ARGUMENT, written.span, "`fmu` takes the file's path first");
             return self.refuse(diagnostic.hint("write `fmu(\"plant.fmu\")`"));
         };
-        let (interface, implementation) =
+        let (interface, mut implementation) =
             self.resources.fmu(span.file, path).or_else(|diagnostic| self.refuse(diagnostic.at(*span)))?;
-        self.check_fixed_step(&interface, &instance);
+        let (chosen, interface) = (self.fmu_settings(&interface, args)?, self.resized(interface, args)?);
+        if let Implementation::Fmu { settings, .. } = &mut implementation {
+            *settings = chosen;
+        }
+        if matches!(chosen.solver, None | Some(Solver::Own)) {
+            self.check_fixed_step(&interface, &instance);
+        }
         instance.component.clone_from(&interface.name);
         let part = ForeignPart { instance: self.model.instances.next_id(), implementation, ports: Vec::new() };
         let variables = self.variables(part, Arc::clone(&interface));
         let part = self.add_instance(instance, Scope { fmu: Some(Box::new(variables)), ..Scope::default() });
         let mut given = FxHashMap::default();
-        gather(args.iter().map(|arg| self.fmu_argument(part, arg, &mut given)))?;
+        gather(args.iter().filter(|arg| !is_setting(arg)).map(|arg| self.fmu_argument(part, arg, &mut given)))?;
         for (position, port) in ports(&interface) {
-            if matches!(port.role, PortRole::Input | PortRole::Output) {
+            if matches!(port.role, PortRole::Input | PortRole::Output) && port.ty != PortType::Text {
                 self.fmu_port(part, position)?;
             }
         }
@@ -164,8 +174,18 @@ impl Builder<'_> {
             PortType::Bool => Type::Bool,
             PortType::Int => Type::Int,
             PortType::Real => Type::Real,
+            PortType::Text => self.model.text_type(),
             PortType::Enum(position) => Type::Enum(self.fmu(part)?.enums[position]),
         })
+    }
+
+    fn start_values(&mut self, interface: &Interface, port: &Port, ty: Type, span: Span) -> Checked<Vec<ExprId>> {
+        self.make_room(size(&port.shape), 0, span)?;
+        let starts = port.start.iter().cycle().take(size(&port.shape)).map(|start| match port.ty {
+            PortType::Text => self.text_literal(&interface.texts[start.word() as usize], span),
+            _ => self.literal(ty, start.word(), span),
+        });
+        Ok(starts.collect())
     }
 
     /// Makes the signals of a port. They start from `given`, or else from the FMU's own start values.
@@ -177,8 +197,7 @@ impl Builder<'_> {
         let name = if is_start { format!("start({})", port.name) } else { port.name.clone() };
         let blueprint =
             Blueprint { name: &name, instance: part, role, ty, unit: port.unit.as_deref(), range: port.range, span };
-        let initial =
-            given.unwrap_or_else(|| port.start.iter().map(|start| self.literal(ty, start.word(), span)).collect());
+        let initial = given.map_or_else(|| self.start_values(&interface, port, ty, span), Ok)?;
         let place = self.add_signals(blueprint, port.shape.clone(), &initial)?;
         let flow = match role {
             Role::Input => Flow::Input,
@@ -187,6 +206,8 @@ impl Builder<'_> {
         };
         if flow == Flow::Output {
             place.signals().for_each(|signal| self.facts[signal.index()].writer = Some(span));
+        } else if interface.sizes.iter().any(|size| size.param == position) {
+            self.lock(place.signals().collect(), Lock::Always(span, ARRAY_SIZE));
         } else if flow == Flow::Param && port.role != (PortRole::Param { tunable: true }) {
             self.lock(place.signals().collect(), Lock::OnceStarted(span));
         }

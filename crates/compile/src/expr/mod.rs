@@ -75,7 +75,8 @@ impl Builder<'_> {
             Written::Near { negated, left, right, tolerance } => self.near(*negated, left, right, tolerance, span),
             Written::Call { function, bounds, args } => self.call(function, bounds.as_deref(), args, span),
             Written::Temporal { .. } => self.temporal(span),
-            _ => self.refuse(error(codes::TYPE_MISMATCH, span, "text is not a value that a signal can have")),
+            Written::Text(text) => Ok(self.text_literal(text, span)),
+            _ => self.refuse(error(codes::TYPE_MISMATCH, span, "this is not a single value")),
         }
     }
 

@@ -45,6 +45,7 @@ impl Builder<'_> {
 
     /// A comparison, or an operator whose result has the type of its left operand.
     pub fn binary(&mut self, op: Binary, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        self.check_text_comparison(left, right, span);
         let ty = if op.is_comparison() { Type::Bool } else { self.ty(left) };
         self.node(ExprKind::Binary(op, left, right), ty, span)
     }

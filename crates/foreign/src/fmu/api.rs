@@ -72,6 +72,8 @@ pub enum Direction {
 pub trait Api: Sized + 'static {
     /// The type of a setter or getter, whatever its values' type.
     type Accessor: Copy;
+    /// The setter and getter of strings.
+    const TEXT_ACCESSORS: [&'static str; 2];
 
     /// Looks up the functions that every run needs, and no others.
     fn bind(library: &Library, setup: &Setup) -> Result<Self, String>;
@@ -82,8 +84,9 @@ pub trait Api: Sized + 'static {
     /// The run starts at time 0 and has no set end.
     fn enter_initialization(&self, instance: Instance, tolerance: Option<f64>) -> Result<(), BadCall>;
     fn exit_initialization(&self, instance: Instance) -> Result<(), BadCall>;
-    /// `values` has a word's room for each reference.
+    /// `values` has a word's room for each element of the variables.
     fn access(accessor: Self::Accessor, instance: Instance, references: &[u32], values: &mut [Word]) -> Status;
+    /// For co-simulation only.
     fn do_step(&self, instance: Instance, time: f64, step: f64) -> Result<(), Halt>;
     fn terminate(&self, instance: Instance) -> Result<(), BadCall>;
     /// # Safety

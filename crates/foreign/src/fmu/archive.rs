@@ -88,7 +88,11 @@ impl<'a> Archive<'a> {
                 format!("the FMU has no binary for this platform ({}); it has {has}", ours.join(" or "))
             }
         };
-        Err(Diagnostic::error(codes::NO_BINARY, message))
+        let mut refusal = Diagnostic::error(codes::NO_BINARY, message);
+        if files().any(|entry| entry.path.starts_with("sources/") && entry.path.ends_with(".c")) {
+            refusal = refusal.hint("it holds C sources: build them into it, for instance with FMPy's `fmpy compile`");
+        }
+        Err(refusal)
     }
 
     pub fn unpack(&mut self, platform: &str, folder: &Path) -> Result<(), Diagnostic> {

@@ -1,12 +1,13 @@
 //! Reads `modelDescription.xml`. Whatever the importer has no use for is ignored, as the standard asks.
 
 use super::DESCRIPTION_FILE;
-use super::variables::{self, EnumType, Variable};
+use super::variables::{self, EnumType, Variable, Variables};
 use crate::codes;
 use ironbird_diagnostic::Diagnostic;
-use ironbird_ir::foreign::Interface;
+use ironbird_ir::foreign::{FmuSettings, Interface, Size, Solver};
 use roxmltree::{Document, Node};
 use std::fmt::Display;
+use std::str::FromStr;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Version {
@@ -16,6 +17,10 @@ pub enum Version {
 
 pub struct Description {
     pub version: Version,
+    /// What runs it. `identifier` and `once_per_process` are those of that kind of FMU.
+    pub solver: Solver,
+    offers_co_simulation: bool,
+    offers_model_exchange: bool,
     name: String,
     identifier: String,
     /// Ties the description to its binary: FMI 2's GUID, FMI 3's instantiation token.
@@ -24,13 +29,19 @@ pub struct Description {
     pub tolerance: Option<f64>,
     pub variables: Vec<Variable>,
     pub enums: Vec<EnumType>,
+    /// The start values of strings.
+    pub texts: Vec<String>,
+    sizes: Vec<Size>,
+    /// How many continuous states and event indicators are listed. An array counts as one.
+    pub states: usize,
+    pub indicators: usize,
     suggested_tick: Option<i64>,
     suggested_length: Option<i64>,
     fixed_step: Option<i64>,
 }
 
 impl Description {
-    pub fn parse(bytes: &[u8]) -> Result<Description, Diagnostic> {
+    pub fn parse(bytes: &[u8], settings: FmuSettings) -> Result<Description, Diagnostic> {
         // Older exporters write Latin-1 in descriptions, which is no reason to refuse the model.
         let text = String::from_utf8_lossy(bytes);
         let document = Document::parse(&text).map_err(|error| {
@@ -38,22 +49,32 @@ impl Description {
         })?;
         let root = document.root_element();
         let version = version(root)?;
-        let kind = co_simulation(root)?;
+        let co_simulation = child(root, "CoSimulation");
+        let solver = settings.solver.unwrap_or(if co_simulation.is_some() { Solver::Own } else { Solver::Adaptive });
+        let kind = kind(root, solver)?;
         let experiment = |name| number(child(root, "DefaultExperiment")?, name);
         let length = experiment("stopTime").map(|stop| stop - experiment("startTime").unwrap_or(0.0));
-        let (variables, enums) = variables::read(root, version)?;
+        let Variables { variables, enums, texts, sizes } = variables::read(root, version)?;
+        let [states, indicators] = continuous_sizes(root, version)?;
         Ok(Description {
             version,
+            solver,
+            offers_co_simulation: co_simulation.is_some(),
+            offers_model_exchange: child(root, "ModelExchange").is_some(),
             name: root.attribute("modelName").unwrap_or_default().into(),
             identifier: required(kind, "modelIdentifier")?.into(),
             token: required(root, if version == Version::Fmi2 { "guid" } else { "instantiationToken" })?.into(),
             once_per_process: kind.attribute("canBeInstantiatedOnlyOncePerProcess").and_then(boolean) == Some(true),
-            tolerance: experiment("tolerance").filter(|tolerance| *tolerance > 0.0),
+            tolerance: settings.tolerance.or(experiment("tolerance")).filter(|tolerance| *tolerance > 0.0),
             variables,
             enums,
+            texts,
+            sizes,
+            states,
+            indicators,
             suggested_tick: experiment("stepSize").and_then(nanoseconds),
             suggested_length: length.and_then(nanoseconds),
-            fixed_step: number(kind, "fixedInternalStepSize").and_then(nanoseconds),
+            fixed_step: co_simulation.and_then(|kind| number(kind, "fixedInternalStepSize")).and_then(nanoseconds),
         })
     }
 
@@ -66,6 +87,10 @@ impl Description {
             name: self.name,
             ports: self.variables.into_iter().map(|variable| variable.port).collect(),
             enums: self.enums.into_iter().map(|ty| ty.enumeration).collect(),
+            texts: self.texts,
+            sizes: self.sizes,
+            offers_co_simulation: self.offers_co_simulation,
+            offers_model_exchange: self.offers_model_exchange,
             suggested_tick: self.suggested_tick,
             suggested_length: self.suggested_length,
             fixed_step: self.fixed_step,
@@ -85,11 +110,25 @@ fn version(root: Node) -> Result<Version, Diagnostic> {
     }
 }
 
-fn co_simulation<'a>(root: Node<'a, 'a>) -> Result<Node<'a, 'a>, Diagnostic> {
-    child(root, "CoSimulation").ok_or_else(|| {
-        Diagnostic::error(codes::UNSUPPORTED_FMU, "the FMU does not offer co-simulation")
-            .hint("export it for co-simulation")
+fn kind<'a>(root: Node<'a, 'a>, solver: Solver) -> Result<Node<'a, 'a>, Diagnostic> {
+    child(root, if solver == Solver::Own { "CoSimulation" } else { "ModelExchange" }).ok_or_else(|| {
+        Diagnostic::error(codes::UNSUPPORTED_FMU, "the FMU offers neither co-simulation nor model exchange")
+            .hint("export it as one of those; scheduled execution cannot run")
     })
+}
+
+/// The numbers of continuous states and of event indicators.
+fn continuous_sizes(root: Node, version: Version) -> Result<[usize; 2], Diagnostic> {
+    const INDICATORS: &str = "numberOfEventIndicators";
+    const MOST_INDICATORS: usize = 10_000_000;
+    let listed = |name| grandchildren(root, "ModelStructure").filter(move |node| node.has_tag_name(name));
+    if version == Version::Fmi3 {
+        return Ok(["ContinuousStateDerivative", "EventIndicator"].map(|name| listed(name).count()));
+    }
+    let states = listed("Derivatives").flat_map(|list| list.children()).filter(Node::is_element).count();
+    let text = root.attribute(INDICATORS).filter(|_| child(root, "ModelExchange").is_some()).unwrap_or("0");
+    let indicators = text.trim().parse().ok().filter(|&count| count <= MOST_INDICATORS);
+    Ok([states, indicators.ok_or_else(|| malformed(root, INDICATORS, text))?])
 }
 
 fn number(node: Node, name: &str) -> Option<f64> {
@@ -120,6 +159,15 @@ pub fn grandchildren<'a>(node: Node<'a, 'a>, name: &str) -> impl Iterator<Item =
 
 pub fn required<'a>(node: Node<'a, 'a>, name: &str) -> Result<&'a str, Diagnostic> {
     node.attribute(name).ok_or_else(|| invalid(node, format!("`{}` has no `{name}`", node.tag_name().name())))
+}
+
+pub fn parsed<T: FromStr>(node: Node, name: &str) -> Result<T, Diagnostic> {
+    let text = required(node, name)?;
+    text.trim().parse().map_err(|_| malformed(node, name, text))
+}
+
+pub fn malformed(node: Node, name: &str, text: &str) -> Diagnostic {
+    invalid(node, format!("`{text}` is not a valid `{name}` of this `{}`", node.tag_name().name()))
 }
 
 pub fn invalid(node: Node, problem: impl Display) -> Diagnostic {

@@ -3,10 +3,12 @@
 use super::api::{Api, BadCall, Direction, Halt, Identity, Instance, Plain, Setup, Status};
 use super::description::Description;
 use super::log::{self, Sink};
+use super::variables::ADDRESS;
 use crate::library::Library;
 use crate::machine::Machine;
 use crate::platform;
 use ironbird_ir::Word;
+use ironbird_ir::foreign::Solver;
 use std::ffi::{c_char, c_int, c_void};
 use std::path::Path;
 
@@ -14,6 +16,7 @@ type Text = *const c_char;
 type Logger = unsafe extern "C" fn(*mut c_void, Text, Status, Text, Text, ...);
 type GetStatus<T> = unsafe extern "C" fn(Instance, c_int, *mut T) -> Status;
 
+const MODEL_EXCHANGE: c_int = 0;
 const CO_SIMULATION: c_int = 1;
 const LAST_SUCCESSFUL_TIME: c_int = 2;
 const TERMINATED: c_int = 3;
@@ -39,7 +42,8 @@ pub struct Fmi2 {
     setup_experiment: unsafe extern "C" fn(Instance, c_int, f64, f64, c_int, f64) -> Status,
     enter_initialization: Plain,
     exit_initialization: Plain,
-    do_step: unsafe extern "C" fn(Instance, f64, f64, c_int) -> Status,
+    /// Absent in model exchange.
+    do_step: Option<unsafe extern "C" fn(Instance, f64, f64, c_int) -> Status>,
     get_boolean_status: Option<GetStatus<c_int>>,
     get_real_status: Option<GetStatus<f64>>,
     terminate: Plain,
@@ -52,12 +56,14 @@ pub fn machine(element: &str) -> Option<Machine> {
         "Real" => Some(Machine::Float64),
         "Integer" | "Enumeration" => Some(Machine::Int32),
         "Boolean" => Some(Machine::Bool32),
+        "String" => Some(ADDRESS),
         _ => None,
     }
 }
 
 impl Api for Fmi2 {
     type Accessor = unsafe extern "C" fn(Instance, *const u32, usize, *mut c_void) -> Status;
+    const TEXT_ACCESSORS: [&'static str; 2] = ["fmi2SetString", "fmi2GetString"];
 
     fn bind(library: &Library, setup: &Setup) -> Result<Self, String> {
         let callbacks = Callbacks {
@@ -76,7 +82,9 @@ impl Api for Fmi2 {
                 setup_experiment: library.function("fmi2SetupExperiment")?,
                 enter_initialization: library.function("fmi2EnterInitializationMode")?,
                 exit_initialization: library.function("fmi2ExitInitializationMode")?,
-                do_step: library.function("fmi2DoStep")?,
+                do_step: (setup.description.solver == Solver::Own)
+                    .then(|| library.function("fmi2DoStep"))
+                    .transpose()?,
                 get_boolean_status: library.function("fmi2GetBooleanStatus").ok(),
                 get_real_status: library.function("fmi2GetRealStatus").ok(),
                 terminate: library.function("fmi2Terminate")?,
@@ -98,8 +106,9 @@ impl Api for Fmi2 {
         let Identity { name, token, resources, debug_logging } = &self.identity;
         let [name, token, resources] = [name, token, resources].map(|text| text.as_ptr());
         let (callbacks, logging) = (&raw const *self.callbacks, c_int::from(*debug_logging));
+        let kind = if self.do_step.is_some() { CO_SIMULATION } else { MODEL_EXCHANGE };
         // SAFETY: the strings and the callbacks outlive the instance.
-        unsafe { (self.instantiate)(name, CO_SIMULATION, token, resources, callbacks, 0, logging) }
+        unsafe { (self.instantiate)(name, kind, token, resources, callbacks, 0, logging) }
     }
 
     /// FMI 2 has no structural parameters, and so no mode for them.
@@ -129,8 +138,9 @@ impl Api for Fmi2 {
 
     #[inline(always)]
     fn do_step(&self, instance: Instance, time: f64, step: f64) -> Result<(), Halt> {
+        let Some(do_step) = self.do_step else { unreachable!("only co-simulation steps itself") };
         // SAFETY: the instance is live.
-        let status = unsafe { (self.do_step)(instance, time, step, 1) };
+        let status = unsafe { do_step(instance, time, step, 1) };
         status.check("fmi2DoStep").map_err(|call| self.halt(instance, call))
     }
 
@@ -176,7 +186,8 @@ fn ask<T>(function: Option<GetStatus<T>>, instance: Instance, kind: c_int, mut a
 
 fn name_of<'a>(code: &str, description: &'a Description) -> Option<&'a str> {
     let Some((letter, digits)) = code.split_at_checked(1) else { return code.is_empty().then_some("#") };
-    let machine = machine(["Real", "Integer", "Boolean"].into_iter().find(|ty| ty[..1].eq_ignore_ascii_case(letter))?)?;
+    let machine =
+        machine(["Real", "Integer", "Boolean", "String"].into_iter().find(|ty| ty[..1].eq_ignore_ascii_case(letter))?)?;
     let reference: u32 = digits.parse().ok()?;
     let variable = description.variables.iter().find(|it| it.machine == machine && it.reference == reference)?;
     Some(&variable.port.name)

@@ -2,14 +2,25 @@
 
 use super::api::{Api, BadCall, Direction, Halt, Identity, Instance, Plain, Setup, Status, reaches};
 use super::log::{self, Log, Sink};
+use super::variables::ADDRESS;
 use crate::library::Library;
 use crate::machine::Machine;
 use ironbird_ir::Word;
+use ironbird_ir::foreign::Solver;
 use std::ffi::{c_char, c_void};
 use std::ptr::null;
 
 type Text = *const c_char;
-type Instantiate = unsafe extern "C" fn(
+type InstantiateModelExchange = unsafe extern "C" fn(
+    name: Text,
+    token: Text,
+    resources: Text,
+    visible: bool,
+    logging_on: bool,
+    environment: *mut c_void,
+    log: Sink,
+) -> Option<Instance>;
+type InstantiateCoSimulation = unsafe extern "C" fn(
     name: Text,
     token: Text,
     resources: Text,
@@ -51,27 +62,35 @@ const TYPES: [(Machine, &str, &str, &str); 11] = [
 ];
 const CONFIGURATION: [&str; 2] = ["fmi3ExitConfigurationMode", "fmi3EnterConfigurationMode"];
 
+enum Kind {
+    CoSimulation(InstantiateCoSimulation, DoStep),
+    ModelExchange(InstantiateModelExchange),
+}
+
 pub struct Fmi3 {
     identity: Identity,
     log: Log,
-    instantiate: Instantiate,
+    kind: Kind,
     /// Present if the FMU has structural parameters.
     configuration: Option<[Plain; 2]>,
     enter_initialization: unsafe extern "C" fn(Instance, bool, f64, f64, bool, f64) -> Status,
     exit_initialization: Plain,
-    do_step: DoStep,
     terminate: Plain,
     free: unsafe extern "C" fn(Instance),
 }
 
 /// The machine type of the variables that an XML element of this name declares.
 pub fn machine(element: &str) -> Option<Machine> {
-    let element = if element == "Enumeration" { "Int64" } else { element };
-    TYPES.iter().find(|ty| ty.1 == element).map(|ty| ty.0)
+    match element {
+        "Enumeration" => Some(Machine::Int64),
+        "String" => Some(ADDRESS),
+        _ => TYPES.iter().find(|ty| ty.1 == element).map(|ty| ty.0),
+    }
 }
 
 impl Api for Fmi3 {
     type Accessor = unsafe extern "C" fn(Instance, *const u32, usize, *mut c_void, usize) -> Status;
+    const TEXT_ACCESSORS: [&'static str; 2] = ["fmi3SetString", "fmi3GetString"];
 
     fn bind(library: &Library, setup: &Setup) -> Result<Self, String> {
         // The standard wants a native path that ends with a separator.
@@ -80,14 +99,18 @@ impl Api for Fmi3 {
         // SAFETY: each field has the signature that the standard gives the function.
         unsafe {
             let [exit, enter] = CONFIGURATION.map(|name| library.function(name));
+            let kind = if setup.description.solver == Solver::Own {
+                Kind::CoSimulation(library.function("fmi3InstantiateCoSimulation")?, library.function("fmi3DoStep")?)
+            } else {
+                Kind::ModelExchange(library.function("fmi3InstantiateModelExchange")?)
+            };
             Ok(Fmi3 {
                 identity: Identity::new(setup, resources)?,
                 log: setup.log,
-                instantiate: library.function("fmi3InstantiateCoSimulation")?,
+                kind,
                 configuration: if configurable { Some([exit?, enter?]) } else { None },
                 enter_initialization: library.function("fmi3EnterInitializationMode")?,
                 exit_initialization: library.function("fmi3ExitInitializationMode")?,
-                do_step: library.function("fmi3DoStep")?,
                 terminate: library.function("fmi3Terminate")?,
                 free: library.function("fmi3FreeInstance")?,
             })
@@ -104,7 +127,14 @@ impl Api for Fmi3 {
         let [name, token, resources] = [name, token, resources].map(|text| text.as_ptr());
         let (environment, log, logging, no) = (self.log.environment(), log::record, *debug_logging, false);
         // SAFETY: the strings outlive the instance, and the standard allows both null pointers.
-        unsafe { (self.instantiate)(name, token, resources, no, logging, no, no, null(), 0, environment, log, null()) }
+        unsafe {
+            match self.kind {
+                Kind::CoSimulation(make, _) => {
+                    make(name, token, resources, no, logging, no, no, null(), 0, environment, log, null())
+                }
+                Kind::ModelExchange(make) => make(name, token, resources, no, logging, environment, log),
+            }
+        }
     }
 
     fn configure(&self, instance: Instance, enter: bool) -> Result<(), BadCall> {
@@ -132,9 +162,10 @@ impl Api for Fmi3 {
 
     #[inline(always)]
     fn do_step(&self, instance: Instance, time: f64, step: f64) -> Result<(), Halt> {
+        let Kind::CoSimulation(_, do_step) = self.kind else { unreachable!("only co-simulation steps itself") };
         let (mut event, mut terminate, mut early, mut reached) = (0, 0, 0, f64::NAN);
         // SAFETY: the instance is live, and the four results outlive the call.
-        unsafe { (self.do_step)(instance, time, step, true, &mut event, &mut terminate, &mut early, &mut reached) }
+        unsafe { do_step(instance, time, step, true, &mut event, &mut terminate, &mut early, &mut reached) }
             .check("fmi3DoStep")
             .map_err(Halt::Call)?;
         if terminate | early == 0 {

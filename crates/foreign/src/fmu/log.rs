@@ -3,7 +3,9 @@
 use super::api::Status;
 use std::collections::VecDeque;
 use std::ffi::{CStr, c_char, c_void};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::fs::File;
+use std::io::Write;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// This many lines are kept from the start of a log, and as many from its end.
 const KEPT_LINES: usize = 100;
@@ -13,8 +15,16 @@ const MAX_LINE_BYTES: usize = 2000;
 /// So the environment is a number in this table and is never followed.
 static LOGS: Mutex<Vec<Lines>> = Mutex::new(Vec::new());
 
+static MIRROR: OnceLock<File> = OnceLock::new();
+
+/// Also writes every logged line to this file, led by its part's name, so that it outlasts a crash.
+pub fn mirror_logs(file: File) {
+    let _ = MIRROR.set(file);
+}
+
 #[derive(Default)]
 struct Lines {
+    part: String,
     kept: VecDeque<String>,
     dropped: u64,
     total: u64,
@@ -30,9 +40,9 @@ fn logs() -> MutexGuard<'static, Vec<Lines>> {
 }
 
 impl Log {
-    pub fn open() -> Log {
+    pub fn open(part: &str) -> Log {
         let mut logs = logs();
-        logs.push(Lines::default());
+        logs.push(Lines { part: part.into(), ..Lines::default() });
         Log(logs.len() - 1)
     }
 
@@ -41,8 +51,12 @@ impl Log {
         std::ptr::without_provenance_mut(self.0 + 1)
     }
 
-    pub fn push(self, line: String) {
+    pub fn push(self, mut line: String) {
+        line.truncate(line.floor_char_boundary(MAX_LINE_BYTES));
         let lines = &mut logs()[self.0];
+        if let Some(mut mirror) = MIRROR.get() {
+            let _ = mirror.write_all(format!("{}: {line}\n", lines.part).as_bytes());
+        }
         if lines.kept.len() == 2 * KEPT_LINES {
             lines.kept.remove(KEPT_LINES);
             lines.dropped += 1;

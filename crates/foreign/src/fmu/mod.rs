@@ -1,13 +1,18 @@
-//! The FMI importer: co-simulation, versions 2 and 3.
+//! The FMI importer: co-simulation and model exchange, versions 2 and 3.
 
 mod api;
 mod archive;
-mod cosimulation;
+mod arrays;
+mod batch;
 mod description;
+mod driver;
+mod exchange;
 mod fmi2;
 mod fmi3;
 mod log;
+mod params;
 mod python;
+mod texts;
 mod transfer;
 mod variables;
 mod wiring;
@@ -15,10 +20,12 @@ mod wiring;
 use crate::platform;
 use api::Setup;
 use archive::Archive;
-use cosimulation::CoSimulation;
 use description::{Description, Version};
+use driver::Driver;
 use ironbird_diagnostic::Diagnostic;
-use ironbird_ir::foreign::{Interface, Link, Part};
+use ironbird_ir::foreign::{FmuSettings, Interface, Link, Part};
+pub use log::mirror_logs;
+pub use python::VARIABLE as PYTHON_VARIABLE;
 use std::path::Path;
 
 const DESCRIPTION_FILE: &str = "modelDescription.xml";
@@ -26,7 +33,7 @@ const DESCRIPTION_FILE: &str = "modelDescription.xml";
 /// Unpacks what this platform needs of an FMU into an empty folder, and describes it. Loads no code.
 pub fn unpack_fmu(archive: &[u8], folder: &Path) -> Result<Interface, Diagnostic> {
     let mut archive = Archive::open(archive)?;
-    let description = Description::parse(&archive.read_description()?)?;
+    let description = Description::parse(&archive.read_description()?, FmuSettings::default())?;
     let platform = archive.platform_with(&description.library_file())?;
     archive.unpack(platform, folder)?;
     Ok(description.into_interface())
@@ -34,14 +41,14 @@ pub fn unpack_fmu(archive: &[u8], folder: &Path) -> Result<Interface, Diagnostic
 
 /// Describes an FMU without unpacking it, whichever platforms it is for.
 pub fn describe_fmu(archive: &[u8]) -> Result<Interface, Diagnostic> {
-    Ok(Description::parse(&Archive::open(archive)?.read_description()?)?.into_interface())
+    Ok(Description::parse(&Archive::open(archive)?.read_description()?, FmuSettings::default())?.into_interface())
 }
 
-pub fn load(folder: &Path, link: &Link) -> Result<Box<dyn Part>, String> {
+pub fn load(folder: &Path, settings: FmuSettings, link: &Link) -> Result<Box<dyn Part>, String> {
     let unreadable = |error| format!("cannot read the FMU in {}: {error}", folder.display());
     let folder = std::path::absolute(folder).map_err(unreadable)?;
     let text = std::fs::read(folder.join(DESCRIPTION_FILE)).map_err(unreadable)?;
-    let description = Description::parse(&text).map_err(|refusal| refusal.message)?;
+    let description = Description::parse(&text, settings).map_err(|refusal| refusal.message)?;
     let library = (platform::fmi_platforms().iter())
         .map(|platform| folder.join("binaries").join(platform).join(description.library_file()))
         .find(|path| path.is_file())
@@ -49,9 +56,9 @@ pub fn load(folder: &Path, link: &Link) -> Result<Box<dyn Part>, String> {
     let resources = folder.join("resources");
     platform::share_maths_library();
     let python = python::Python::needed_by(&resources)?;
-    let setup = Setup { link: link.clone(), description, library, resources, python, log: log::Log::open() };
+    let setup = Setup { link: link.clone(), description, library, resources, python, log: log::Log::open(&link.name) };
     Ok(match setup.description.version {
-        Version::Fmi2 => Box::new(CoSimulation::<fmi2::Fmi2>::load(setup)?),
-        Version::Fmi3 => Box::new(CoSimulation::<fmi3::Fmi3>::load(setup)?),
+        Version::Fmi2 => Box::new(Driver::<fmi2::Fmi2>::load(setup)?),
+        Version::Fmi3 => Box::new(Driver::<fmi3::Fmi3>::load(setup)?),
     })
 }

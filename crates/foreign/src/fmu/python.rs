@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
-const VARIABLE: &str = "IRONBIRD_PYTHON";
+pub const VARIABLE: &str = "IRONBIRD_PYTHON";
 /// Prints the interpreter's path and that of its shared library, in UTF-8.
 const LOCATE: &str = r#"
 import os, sys, sysconfig

@@ -1,12 +1,10 @@
 //! Moves values between a step's memory and an FMU, with one call for each machine type.
 
-use super::api::{Api, BadCall, Direction, Instance};
-use super::description::Description;
-use super::variables::Variable;
+use super::api::{Api, BadCall, Direction, Instance, Setup};
+use super::batch::{Batch, Tie};
 use crate::library::Library;
-use crate::machine::{Buffer, Machine, finite};
-use ironbird_ir::foreign::PortType;
-use ironbird_ir::{Value, Word};
+use crate::machine::Machine;
+use ironbird_ir::Word;
 
 /// Why a part cannot go on. Boxed where it is returned, to keep the step's results in registers.
 pub enum Problem {
@@ -27,9 +25,6 @@ impl From<String> for Box<Problem> {
     }
 }
 
-/// A variable and the slot that it is tied to.
-pub type Tie<'a> = (&'a Variable, usize);
-
 /// Variables of any types that move in one direction together.
 pub struct Transfer<A: Api> {
     /// Doubles need no conversion and are most of the traffic, so they have a path of their own.
@@ -37,27 +32,15 @@ pub struct Transfer<A: Api> {
     others: Vec<Batch<A>>,
 }
 
-/// Variables of one machine type.
-struct Batch<A: Api> {
-    accessor: A::Accessor,
-    references: Vec<u32>,
-    slots: Vec<usize>,
-    buffer: Buffer,
-    machine: Machine,
-    /// For each variable, the FMU's values of its variants; empty unless it is an enumeration.
-    variants: Vec<Vec<i64>>,
-    function: &'static str,
-    names: Vec<String>,
-}
-
 impl<A: Api> Transfer<A> {
-    pub fn new(direction: Direction, ties: &[Tie], library: &Library, fmu: &Description) -> Result<Self, String> {
+    pub fn new(direction: Direction, ties: &[Tie], library: &Library, setup: &Setup) -> Result<Self, String> {
+        let key = |tie: &Tie| (tie.variable.machine as u8, tie.variable.is_text());
         let mut ties = ties.to_vec();
-        ties.sort_by_key(|(variable, _)| variable.machine as u8);
+        ties.sort_by_key(key);
         let mut transfer = Transfer { doubles: None, others: Vec::new() };
-        for ties in ties.chunk_by(|a, b| a.0.machine == b.0.machine) {
-            let batch = Batch::new(direction, ties, library, fmu)?;
-            match batch.machine {
+        for ties in ties.chunk_by(|a, b| key(a) == key(b)) {
+            let batch = Batch::new(direction, ties, library, setup)?;
+            match ties[0].variable.machine {
                 Machine::Float64 => transfer.doubles = Some(batch),
                 _ => transfer.others.push(batch),
             }
@@ -65,99 +48,44 @@ impl<A: Api> Transfer<A> {
         Ok(transfer)
     }
 
-    #[inline(always)]
+    pub fn begin_case(&mut self) {
+        self.others.iter_mut().for_each(Batch::begin_case);
+    }
+
+    /// Whether memory holds anything but what was last sent.
+    pub fn differs(&self, memory: &[Word]) -> bool {
+        self.doubles.iter().chain(&self.others).any(|batch| batch.differs(memory))
+    }
+
     pub fn send(&mut self, instance: Instance, memory: &[Word]) -> Result<(), Box<Problem>> {
+        self.doubles.iter_mut().chain(&mut self.others).try_for_each(|batch| batch.send(instance, memory))
+    }
+
+    /// An FMU holds an input until it is set again, so a type none of whose values changed needs no call.
+    #[inline(always)]
+    pub fn send_changed(&mut self, instance: Instance, memory: &[Word]) -> Result<(), Box<Problem>> {
         if let Some(batch) = &mut self.doubles {
-            for (value, &slot) in batch.buffer.words().iter_mut().zip(&batch.slots) {
-                *value = memory[slot];
-            }
-            batch.call(instance)?;
+            batch.send_changed_doubles(instance, memory)?;
         }
-        self.others.iter_mut().try_for_each(|batch| batch.send(instance, memory))
+        self.others.iter_mut().filter(|batch| batch.differs(memory)).try_for_each(|batch| batch.send(instance, memory))
     }
 
     #[inline(always)]
     pub fn fetch(&mut self, instance: Instance, memory: &mut [Word]) -> Result<(), Box<Problem>> {
         if let Some(batch) = &mut self.doubles {
-            batch.call(instance)?;
-            for (index, (&mut value, &slot)) in batch.buffer.words().iter_mut().zip(&batch.slots).enumerate() {
-                match finite(value) {
-                    Ok(word) => memory[slot] = word,
-                    Err(word) => return Err(batch.unreadable(index, word)),
-                }
-            }
+            batch.fetch_doubles(instance, memory)?;
         }
         self.others.iter_mut().try_for_each(|batch| batch.fetch(instance, memory))
     }
-}
 
-impl<A: Api> Batch<A> {
-    fn new(direction: Direction, ties: &[Tie], library: &Library, fmu: &Description) -> Result<Self, String> {
-        let machine = ties[0].0.machine;
-        let function = A::accessor_name(direction, machine);
-        let variables = || ties.iter().map(|tie| tie.0);
-        let variants = |variable: &Variable| match variable.port.ty {
-            PortType::Enum(index) => fmu.enums[index].values.clone(),
-            _ => Vec::new(),
-        };
-        Ok(Batch {
-            // SAFETY: all setters and getters of a version differ only in what their value pointer points to.
-            accessor: unsafe { library.function(function) }?,
-            references: variables().map(|variable| variable.reference).collect(),
-            slots: ties.iter().map(|tie| tie.1).collect(),
-            buffer: Buffer::new(ties.len()),
-            machine,
-            variants: variables().map(variants).collect(),
-            function,
-            names: variables().map(|variable| variable.port.name.clone()).collect(),
-        })
-    }
-
-    #[inline(always)]
-    fn call(&mut self, instance: Instance) -> Result<(), BadCall> {
-        A::access(self.accessor, instance, &self.references, self.buffer.words()).check(self.function)
-    }
-
-    #[inline(never)]
-    fn send(&mut self, instance: Instance, memory: &[Word]) -> Result<(), Box<Problem>> {
-        for (index, (&slot, variants)) in self.slots.iter().zip(&self.variants).enumerate() {
-            let word = memory[slot];
-            let theirs = if variants.is_empty() { Some(word) } else { variants.get(word as usize).map(|&v| v as Word) };
-            if theirs.and_then(|theirs| self.buffer.store(self.machine, index, theirs)).is_none() {
-                return Err(self.unwritable(index, word));
-            }
-        }
-        Ok(self.call(instance)?)
-    }
-
-    #[inline(never)]
-    fn fetch(&mut self, instance: Instance, memory: &mut [Word]) -> Result<(), Box<Problem>> {
-        self.call(instance)?;
-        for (index, (&slot, variants)) in self.slots.iter().zip(&self.variants).enumerate() {
-            let position = |word| variants.iter().position(|&value| value as Word == word).ok_or(word);
-            let mut word = self.buffer.fetch(self.machine, index);
-            if !variants.is_empty() {
-                word = word.and_then(position).map(|position| position as Word);
-            }
-            memory[slot] = word.map_err(|word| self.unreadable(index, word))?;
-        }
-        Ok(())
-    }
-
-    #[cold]
-    fn unwritable(&self, index: usize, word: Word) -> Box<Problem> {
-        let (name, value) = (&self.names[index], Value::from_word(self.machine.kind(), word));
-        let ty = if self.variants[index].is_empty() { format!("{:?}", self.machine) } else { "enumeration".into() };
-        format!("{value} does not fit the FMU's {ty} `{name}`").into()
-    }
-
-    #[cold]
-    fn unreadable(&self, index: usize, word: Word) -> Box<Problem> {
-        let what = match self.machine {
-            Machine::Float64 | Machine::Float32 => format!("{}, which is not a finite number", f64::from_bits(word)),
-            Machine::UInt64 => format!("{word}, which is too large for an int"),
-            _ => format!("{}, which is none of its enumeration's values", word as i64),
-        };
-        format!("the FMU's `{}` is {what}", self.names[index]).into()
+    /// A value that no word holds leaves its slot as it was, and is told to `remark`.
+    pub fn fetch_leniently(
+        &mut self,
+        instance: Instance,
+        memory: &mut [Word],
+        mut remark: impl FnMut(String),
+    ) -> Result<(), BadCall> {
+        let mut batches = self.doubles.iter_mut().chain(&mut self.others);
+        batches.try_for_each(|batch| batch.fetch_leniently(instance, memory, &mut remark))
     }
 }

@@ -1,31 +1,41 @@
 //! Resolves a part's bindings against its library once, so that a case looks nothing up.
 
-use super::api::{Api, Direction, Instance, Setup};
-use super::transfer::{Problem, Tie, Transfer};
+use super::api::{Api, BadCall, Direction, Instance, Setup};
+use super::batch::Tie;
+use super::exchange::Exchange;
+use super::log::Log;
+use super::params::Params;
+use super::transfer::{Problem, Transfer};
 use super::variables::Variable;
 use crate::library::Library;
 use ironbird_ir::Word;
-use ironbird_ir::foreign::{Flow, PortRole};
+use ironbird_ir::foreign::{Flow, PortRole, PortType};
 use std::collections::HashMap;
 
 pub struct Wiring<A: Api> {
     pub library: Library,
     pub api: A,
-    pub inputs: Transfer<A>,
-    pub outputs: Transfer<A>,
-    /// Structural parameters come first.
-    params: Vec<Param<A>>,
+    /// Absent in co-simulation.
+    pub exchange: Option<Box<Exchange>>,
+    pub inputs: Inputs<A>,
+    pub outputs: Outputs<A>,
+    pub params: Params<A>,
 }
 
-struct Param<A: Api> {
-    slot: usize,
-    start: Option<Word>,
-    /// What the instance holds now.
-    held: Option<Word>,
-    structural: bool,
-    tunable: bool,
-    name: String,
-    transfer: Transfer<A>,
+pub struct Inputs<A: Api> {
+    busy: Transfer<A>,
+    /// Those that change only between stretches of ticks.
+    idle: Transfer<A>,
+    /// Whether a stretch has ended since they were last looked at.
+    pub resumed: bool,
+}
+
+pub struct Outputs<A: Api> {
+    pub busy: Transfer<A>,
+    /// Those that only a trace or a comparison looks at.
+    idle: Transfer<A>,
+    /// What the log already says of them in this case.
+    remarks: Vec<String>,
 }
 
 impl<A: Api> Wiring<A> {
@@ -36,63 +46,74 @@ impl<A: Api> Wiring<A> {
             variables.flat_map(|it| it.names().map(move |name| (name, it))).collect();
         let ties = |flow| -> Result<Vec<Tie>, String> {
             let bindings = setup.link.bindings.iter().filter(|binding| binding.flow == flow);
-            bindings.map(|binding| Ok((variable(&by_name, &binding.port, flow)?, binding.slot))).collect()
+            bindings.map(|binding| Ok(Tie { variable: variable(&by_name, &binding.port, flow)?, binding })).collect()
         };
-        let transfer = |direction, ties: &[Tie]| Transfer::new(direction, ties, &library, &setup.description);
-        let mut params = Vec::new();
-        for tie in ties(Flow::Param)? {
-            params.push(Param::new(tie, transfer(Direction::Set, &[tie])?));
-        }
-        params.sort_by_key(|param| !param.structural);
+        let split = |direction, flow, is_idle: fn(&Tie) -> bool| -> Result<_, String> {
+            let (idle, busy): (Vec<_>, Vec<_>) = ties(flow)?.into_iter().partition(is_idle);
+            Ok((Transfer::new(direction, &idle, &library, setup)?, Transfer::new(direction, &busy, &library, setup)?))
+        };
+        let (idle, busy) = split(Direction::Set, Flow::Input, |tie| tie.binding.idle)?;
+        let inputs = Inputs { busy, idle, resumed: true };
+        // A real that is not finite shows that the model has broken down, whether or not anything reads it.
+        let (idle, busy) =
+            split(Direction::Get, Flow::Output, |tie| tie.binding.idle && tie.variable.port.ty != PortType::Real)?;
         Ok(Wiring {
             api: A::bind(&library, setup)?,
-            inputs: transfer(Direction::Set, &ties(Flow::Input)?)?,
-            outputs: transfer(Direction::Get, &ties(Flow::Output)?)?,
-            params,
+            exchange: Exchange::bind(&library, setup)?,
+            inputs,
+            outputs: Outputs { busy, idle, remarks: Vec::new() },
+            params: Params::new(&ties(Flow::Param)?, &library, setup)?,
             library,
         })
     }
+}
 
-    /// Gives a new instance the values that differ from its own start values.
-    pub fn preset(&mut self, instance: Instance, memory: &[Word]) -> Result<(), Box<Problem>> {
-        self.params.iter_mut().for_each(|param| param.held = param.start);
-        self.send_changed(instance, memory)
+impl<A: Api> Inputs<A> {
+    pub fn begin_case(&mut self, instance: Instance, memory: &[Word]) -> Result<(), Box<Problem>> {
+        self.resumed = true;
+        self.busy.send(instance, memory)?;
+        self.idle.send(instance, memory)
     }
 
-    pub fn tune(&mut self, instance: Instance, memory: &[Word]) -> Result<(), Box<Problem>> {
-        match self.params.iter().find(|param| !param.tunable && param.differs(memory)) {
-            Some(Param { name, .. }) => Err(format!("the FMU's `{name}` is fixed once it is initialised").into()),
-            None => self.send_changed(instance, memory),
-        }
+    pub fn differ(&mut self, memory: &[Word]) -> bool {
+        self.resumed = self.resumed && self.idle.differs(memory);
+        self.resumed || self.busy.differs(memory)
     }
 
-    fn send_changed(&mut self, instance: Instance, memory: &[Word]) -> Result<(), Box<Problem>> {
-        let mut configuring = false;
-        for param in self.params.iter_mut().filter(|param| param.differs(memory)) {
-            if param.structural != configuring {
-                configuring = param.structural;
-                self.api.configure(instance, configuring)?;
-            }
-            param.transfer.send(instance, memory)?;
-            param.held = Some(memory[param.slot]);
+    #[inline(always)]
+    pub fn send_changed(&mut self, instance: Instance, memory: &[Word]) -> Result<(), Box<Problem>> {
+        if self.resumed {
+            self.resume(instance, memory)?;
         }
-        if configuring {
-            self.api.configure(instance, false)?;
-        }
-        Ok(())
+        self.busy.send_changed(instance, memory)
+    }
+
+    #[cold]
+    fn resume(&mut self, instance: Instance, memory: &[Word]) -> Result<(), Box<Problem>> {
+        self.resumed = false;
+        self.idle.send_changed(instance, memory)
     }
 }
 
-impl<A: Api> Param<A> {
-    fn new((variable, slot): Tie, transfer: Transfer<A>) -> Self {
-        let Variable { port, structural, .. } = variable;
-        let start = port.start.first().map(|value| value.word());
-        let tunable = port.role == PortRole::Param { tunable: true };
-        Param { slot, start, held: start, structural: *structural, tunable, name: port.name.clone(), transfer }
+impl<A: Api> Outputs<A> {
+    const MOST_REMARKS: usize = 10;
+
+    pub fn begin_case(&mut self, instance: Instance, memory: &mut [Word], log: Log) -> Result<(), Box<Problem>> {
+        self.remarks.clear();
+        self.busy.begin_case();
+        self.idle.begin_case();
+        self.busy.fetch(instance, memory)?;
+        Ok(self.fetch_idle(instance, memory, log)?)
     }
 
-    fn differs(&self, memory: &[Word]) -> bool {
-        self.held != Some(memory[self.slot])
+    /// How often this happens depends on tracing, so a bad value must not end the case.
+    pub fn fetch_idle(&mut self, instance: Instance, memory: &mut [Word], log: Log) -> Result<(), BadCall> {
+        self.idle.fetch_leniently(instance, memory, |remark| {
+            if self.remarks.len() < Self::MOST_REMARKS && !self.remarks.contains(&remark) {
+                log.push(format!("{remark}; nothing reads it, and it keeps its last value"));
+                self.remarks.push(remark);
+            }
+        })
     }
 }
 

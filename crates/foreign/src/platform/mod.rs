@@ -22,6 +22,12 @@ pub fn isolate_worker() -> io::Result<(File, File)> {
     system::isolate_worker()
 }
 
+/// Writes out what foreign code has printed through C's buffers.
+pub fn flush_printed() {
+    // SAFETY: a null stream means every stream.
+    unsafe { libc::fflush(std::ptr::null_mut()) };
+}
+
 /// How a process ended, as the rest of a sentence about it: "exited with code 3".
 pub fn describe_exit(status: ExitStatus) -> String {
     system::describe_crash(status).unwrap_or_else(|| match status.code() {

@@ -1,6 +1,6 @@
 //! Builds the probe FMU and drives it by port name.
 
-use ironbird_ir::foreign::{Binding, Flow, Implementation, Interface, Link, Part, PortRole};
+use ironbird_ir::foreign::{Binding, Flow, Implementation, Interface, Link, Part, Port, PortRole, PortType};
 use ironbird_ir::{Kind, Value, Word};
 use std::io::{Cursor, Write};
 use std::path::Path;
@@ -69,8 +69,9 @@ impl Unpacked {
             PortRole::Param { .. } => Flow::Param,
             PortRole::Output | PortRole::Local => Flow::Output,
         };
-        let ports = self.interface.ports.iter().enumerate();
-        ports.map(|(slot, port)| Binding { port: port.name.clone(), flow: flow(port.role), slot }).collect()
+        let is_number = |port: &Port| port.shape.is_empty() && port.ty != PortType::Text;
+        let ports = self.interface.ports.iter().enumerate().filter(|(_, port)| is_number(port));
+        ports.map(|(slot, port)| binding(&port.name, flow(port.role), slot)).collect()
     }
 
     pub fn rig(&self, bindings: Vec<Binding>) -> Rig {
@@ -80,9 +81,13 @@ impl Unpacked {
     }
 }
 
+pub fn binding(port: &str, flow: Flow, slot: usize) -> Binding {
+    Binding { port: port.into(), flow, slot, len: 1, idle: false }
+}
+
 pub fn link(folder: &Path, bindings: Vec<Binding>) -> Link {
-    let implementation = Implementation::Fmu { folder: folder.into() };
-    Link { name: "plant".into(), implementation, period: PERIOD, bindings }
+    let implementation = Implementation::Fmu { folder: folder.into(), settings: Default::default() };
+    Link { name: "plant".into(), implementation, period: PERIOD, bindings, texts: Vec::new() }
 }
 
 /// Runs a test on a loaded probe of this version.

@@ -1,7 +1,7 @@
-use crate::probe::{Unpacked, archive, assert_says, description, library_path, link, zip};
+use crate::probe::{Unpacked, archive, assert_says, binding, description, library_path, link, zip};
 use ironbird_diagnostic::Code;
 use ironbird_foreign::{codes, describe_fmu, load, platform, unpack_fmu};
-use ironbird_ir::foreign::{Binding, Flow};
+use ironbird_ir::foreign::Flow;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
@@ -84,9 +84,7 @@ fn no_binary_for_this_platform() {
 #[test]
 fn links_and_libraries_that_cannot_load() {
     let probe = Unpacked::new(3, &description(3));
-    let refusal = |folder, port: &str, flow| {
-        load(&link(folder, vec![Binding { port: port.into(), flow, slot: 0 }])).err().unwrap()
-    };
+    let refusal = |folder, port: &str, flow| load(&link(folder, vec![binding(port, flow, 0)])).err().unwrap();
     assert_says(&refusal(probe.folder.path(), "uu", Flow::Input), "no variable `uu`");
     assert_says(&refusal(probe.folder.path(), "y", Flow::Input), "`y` is not an input");
     assert_says(&refusal(probe.folder.path(), "y", Flow::Param), "`y` cannot be given a value");

@@ -1,6 +1,6 @@
-use crate::probe::{Rig, Unpacked, VERSIONS, assert_says, description, with_each_probe, with_probe};
+use crate::probe::{Rig, Unpacked, VERSIONS, assert_says, binding, description, with_each_probe, with_probe};
 use ironbird_ir::Value::{self, Bool, Int, Real};
-use ironbird_ir::foreign::{Binding, Flow};
+use ironbird_ir::foreign::Flow;
 
 fn echo(rig: &mut Rig, name: &str, value: Value) -> Result<Value, String> {
     rig.set(&format!("{name}_in"), Int(0));
@@ -154,8 +154,8 @@ fn a_state_takes_a_start_value_and_an_alias_binds() {
         let probe = Unpacked::new(version, &description(version));
         let mut bindings = probe.bindings();
         bindings.iter_mut().find(|binding| binding.port == "k").unwrap().port = "gain".into();
-        let spare = bindings.len();
-        bindings.push(Binding { port: "x".into(), flow: Flow::Param, slot: spare });
+        let spare = probe.interface.ports.len();
+        bindings.push(binding("x", Flow::Param, spare));
         let mut rig = probe.rig(bindings);
         rig.memory[spare] = Real(7.0).word();
         rig.set("k", Real(5.0));

@@ -4,6 +4,7 @@ mod assignment;
 mod demands;
 mod expr;
 mod history;
+mod idle;
 mod injection;
 mod machine;
 mod start;
@@ -51,6 +52,7 @@ pub fn lower(model: &Model, demands: &Demands) -> Step {
     }
     let mut step = lowering.step;
     step.image.resize(step.layout.size(), 0);
+    idle::mark_idle_ports(model, &mut step);
     step
 }
 

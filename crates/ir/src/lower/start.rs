@@ -14,10 +14,11 @@ impl Lowering<'_> {
             let bindings = part.ports.iter().map(|port| {
                 let writes = port.flow == Flow::Output;
                 let slot = if writes { self.written_slot(port.signal) } else { self.step.layout.signal(port.signal) };
-                Binding { port: port.name.clone(), flow: port.flow, slot }
+                Binding { port: port.name.clone(), flow: port.flow, slot, len: port.len, idle: false }
             });
             let (name, implementation) = (instance.path.clone(), part.implementation.clone());
-            self.step.links.push(Link { name, implementation, period: instance.period, bindings: bindings.collect() });
+            let (bindings, texts) = (bindings.collect(), self.model.texts().to_vec());
+            self.step.links.push(Link { name, implementation, period: instance.period, bindings, texts });
         }
     }
 

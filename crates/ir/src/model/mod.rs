@@ -5,6 +5,7 @@ mod machine;
 mod probe;
 mod replaced;
 mod signal;
+mod text;
 
 pub use expr::{Assignment, Expr, ExprId, ExprKind, Index};
 pub use machine::{Machine, MachineId, State, StateId, Transition};

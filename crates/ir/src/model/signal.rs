@@ -71,7 +71,7 @@ impl Model {
     pub fn show(&self, ty: Type, word: Word) -> String {
         match ty {
             Type::Duration => format_duration(word as i64),
-            Type::Enum(id) => format!("{}.{}", self.enums[id].name, self.enums[id].variants[word as usize]),
+            Type::Enum(id) => self.enums[id].show(word as usize),
             _ => Value::from_word(ty.kind(), word).to_string(),
         }
     }

@@ -84,6 +84,10 @@ impl std::ops::Index<TermId> for Terms {
 const EAGER_COST: u32 = 8;
 
 impl Terms {
+    pub fn all(&self) -> impl Iterator<Item = &Term> {
+        self.arena.values()
+    }
+
     fn intern(&mut self, node: Node, kind: Kind, reads_static: bool) -> TermId {
         let arena = &mut self.arena;
         *self.interned.entry((node, kind)).or_insert_with(|| {

@@ -71,7 +71,7 @@ impl<'a> Bench<'a> {
 
 fn is_simple(port: &Port) -> bool {
     let can_be_quoted = !port.name.contains(|c: char| c == '`' || c.is_control());
-    port.shape.is_empty() && !matches!(port.ty, PortType::Enum(_)) && can_be_quoted
+    port.shape.is_empty() && !matches!(port.ty, PortType::Enum(_) | PortType::Text) && can_be_quoted
 }
 
 fn path(port: &Port) -> String {

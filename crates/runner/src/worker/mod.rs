@@ -3,6 +3,7 @@
 //! A worker appends each outcome to a journal file as its case ends. That wakes nobody, yet after a crash it shows
 //! exactly which case was running. The pipes carry only a request and two replies for each batch.
 
+mod folder;
 mod process;
 mod serve;
 mod supervisor;

@@ -1,11 +1,11 @@
 //! The worker's side.
 
+use super::folder::Files;
 use super::{Reply, receive, send};
 use crate::Options;
 use crate::lane::{Lane, Workload};
-use ironbird_ir::outcome::Cause;
+use ironbird_ir::outcome::{Cause, Outcome};
 use ironbird_ir::plan::Plan;
-use std::fs::File;
 use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -14,8 +14,9 @@ use std::sync::atomic::AtomicBool;
 /// The whole life of a worker process, which talks to [`run`](crate::run) over its standard input and output.
 pub fn serve_worker() -> io::Result<()> {
     let (requests, replies) = ironbird_foreign::platform::isolate_worker()?;
-    let (plan, options, journal): (Plan, Options, PathBuf) = receive(&requests)?;
-    let journal = File::options().append(true).open(journal)?;
+    let (plan, options, folder): (Plan, Options, PathBuf) = receive(&requests)?;
+    let files = Files::open(&folder)?;
+    ironbird_foreign::mirror_logs(files.logged.0.try_clone()?);
     // A worker is cancelled by being killed.
     let cancel = AtomicBool::new(false);
     let workload = Workload::new(&plan, &options, &cancel);
@@ -25,8 +26,9 @@ pub fn serve_worker() -> io::Result<()> {
             let loaded = lane.load(workload.model_of(batch.start))?.is_ok();
             send(&replies, &Reply::Loaded)?;
             for index in batch {
-                let outcome = lane.run(index)?;
-                send(&journal, &outcome)?;
+                let mut outcome = lane.run(index)?;
+                gather_output(&files, &mut outcome)?;
+                send(&files.journal, &outcome)?;
                 if loaded && outcome.fault.is_some_and(|fault| matches!(fault.cause, Cause::Foreign | Cause::Timeout)) {
                     return Ok(Reply::Retired);
                 }
@@ -35,5 +37,15 @@ pub fn serve_worker() -> io::Result<()> {
         };
         send(&replies, &run().unwrap_or_else(|error: io::Error| Reply::Broken(error.to_string())))?;
     }
+    Ok(())
+}
+
+fn gather_output(files: &Files, outcome: &mut Outcome) -> io::Result<()> {
+    if !outcome.log.is_empty() {
+        // The case lived to report its own log.
+        files.logged.0.set_len(0)?;
+    }
+    ironbird_foreign::platform::flush_printed();
+    outcome.log.extend(files.take_printed()?);
     Ok(())
 }

@@ -87,7 +87,7 @@ impl<'a, 'b> Supervisor<'a, 'b> {
         };
         let scenario = &self.workload.plan.scenarios[self.workload.cases.get(running).scenario];
         let fault = Fault { cause, message, span: scenario.span, tick: None };
-        let outcome = Outcome { log: process.last_words(), ..fault.into() };
+        let outcome = Outcome { log: process.last_words()?, ..fault.into() };
         // A worker that has served before may have been brought down by what an earlier case left behind.
         if !loaded && !process.has_served() {
             self.unloadable.insert(scenario.model, outcome.clone());
@@ -108,6 +108,7 @@ impl<'a, 'b> Supervisor<'a, 'b> {
                 _ if self.workload.cancel.load(Ordering::Relaxed) => return Ok(Ending::Cancelled),
                 News::Ended => return Ok(Ending::Crashed),
                 News::Nothing => {
+                    process.trim_output()?;
                     let grown = process.journal_length()?;
                     if grown != length {
                         (since, length) = (Instant::now(), grown);

@@ -1,17 +1,20 @@
-//! Takes a co-simulation FMU through its cases: instantiate, initialise, step, terminate, free.
+//! Takes an FMU through its cases: instantiate, initialise, step, terminate, free.
 
 use super::api::{Api, BadCall, Halt, Instance, Setup, Status, reaches};
+use super::exchange::Progress;
 use super::transfer::Problem;
 use super::wiring::Wiring;
 use ironbird_ir::foreign::{Failed, Part};
 use ironbird_ir::{Word, format_duration};
 
-pub struct CoSimulation<A: Api> {
+pub struct Driver<A: Api> {
     /// Absent between discarding a spent library and loading the next.
     wiring: Option<Wiring<A>>,
     state: State,
     /// A count. As a double it stays exact, and spares each step a conversion.
     steps: f64,
+    /// How many steps it had made when its idle outputs were last fetched.
+    caught_up: f64,
     /// The step in seconds.
     step: f64,
     /// Whether the library has made an instance before.
@@ -36,12 +39,13 @@ enum State {
     Fatal,
 }
 
-impl<A: Api> CoSimulation<A> {
+impl<A: Api> Driver<A> {
     pub fn load(setup: Setup) -> Result<Self, String> {
-        Ok(CoSimulation {
+        Ok(Driver {
             wiring: Some(Wiring::load(&setup)?),
             state: State::Empty,
             steps: 0.0,
+            caught_up: 0.0,
             step: setup.link.period as f64 / 1e9,
             used: false,
             log_mark: 0,
@@ -74,12 +78,17 @@ impl<A: Api> CoSimulation<A> {
         self.used = true;
         let instance = wiring.api.instantiate().ok_or_else(|| "the FMU could not be instantiated".to_owned())?;
         self.state = State::Unusable(instance);
-        wiring.preset(instance, memory)?;
+        wiring.params.preset(&wiring.api, instance, memory)?;
         wiring.api.enter_initialization(instance, self.setup.description.tolerance)?;
-        wiring.inputs.send(instance, memory)?;
+        wiring.inputs.begin_case(instance, memory)?;
         wiring.api.exit_initialization(instance)?;
         self.state = State::Running(instance);
-        wiring.outputs.fetch(instance, memory)
+        if let Some(exchange) = &mut wiring.exchange
+            && exchange.start(instance)? != Progress::Running
+        {
+            self.state = State::Ended(instance);
+        }
+        wiring.outputs.begin_case(instance, memory, self.setup.log)
     }
 
     #[inline(always)]
@@ -87,16 +96,45 @@ impl<A: Api> CoSimulation<A> {
         let (State::Running(instance), Some(wiring)) = (self.state, &mut self.wiring) else {
             return Err(self.not_running());
         };
-        wiring.inputs.send(instance, memory)?;
         let time = self.steps * self.step;
-        match wiring.api.do_step(instance, time, self.step) {
+        let stepped = if wiring.exchange.is_none() {
+            wiring.inputs.send_changed(instance, memory)?;
+            wiring.api.do_step(instance, time, self.step)
+        } else {
+            // A quotient gives the double nearest to the time, which is what a model's own `time >= 0.3` means.
+            let end = (self.steps + 1.0) * self.setup.link.period as f64 / 1e9;
+            match integrate(wiring, instance, memory, end)? {
+                Progress::Running => Ok(()),
+                Progress::Ended(reached) => Err(Halt::Ended(Some(reached))),
+            }
+        };
+        match stepped {
             Ok(()) => {}
             // The model ran to the end of this step, so the step counts and the next one fails.
             Err(Halt::Ended(Some(reached))) if reaches(reached, time, self.step) => self.state = State::Ended(instance),
             Err(halt) => return Err(self.halted(halt)),
         }
         self.steps += 1.0;
-        wiring.outputs.fetch(instance, memory)
+        wiring.outputs.busy.fetch(instance, memory)
+    }
+
+    fn retune(&mut self, memory: &[Word]) -> Result<(), Box<Problem>> {
+        let (instance, Wiring { api, exchange, params, .. }) = match (self.state, &mut self.wiring) {
+            (State::Running(instance), Some(wiring)) => (instance, wiring),
+            // Nothing may be set any more, and a further step fails anyway.
+            (State::Ended(_), _) => return Ok(()),
+            _ => return Err(self.not_running()),
+        };
+        if !params.are_tuned(memory)? {
+            return Ok(());
+        }
+        let Some(exchange) = exchange else { return params.send_changed(api, instance, memory) };
+        exchange.begin_event(instance)?;
+        params.send_changed(api, instance, memory)?;
+        if exchange.end_event(instance)? != Progress::Running {
+            self.state = State::Ended(instance);
+        }
+        Ok(())
     }
 
     fn now(&self) -> String {
@@ -147,12 +185,31 @@ impl<A: Api> CoSimulation<A> {
     }
 }
 
-impl<A: Api> Part for CoSimulation<A> {
+/// An input that changes jumps, and in model exchange a jump is an event.
+#[inline(never)]
+fn integrate<A: Api>(
+    Wiring { exchange, inputs, .. }: &mut Wiring<A>,
+    instance: Instance,
+    memory: &[Word],
+    end: f64,
+) -> Result<Progress, Box<Problem>> {
+    let Some(exchange) = exchange else { unreachable!("only model exchange is integrated") };
+    if inputs.differ(memory) {
+        exchange.begin_event(instance)?;
+        inputs.send_changed(instance, memory)?;
+        if let ended @ Progress::Ended(_) = exchange.end_event(instance)? {
+            return Ok(ended);
+        }
+    }
+    exchange.advance(instance, end)
+}
+
+impl<A: Api> Part for Driver<A> {
     fn start(&mut self, memory: &mut [Word]) -> Result<(), Failed> {
         // How an abandoned case ends has no bearing on this one.
         let _ = self.finish();
         self.failure.clear();
-        self.steps = 0.0;
+        (self.steps, self.caught_up) = (0.0, 0.0);
         self.log_mark = self.setup.log.mark();
         self.initialise(memory).map_err(|problem| self.fail(*problem))
     }
@@ -161,14 +218,20 @@ impl<A: Api> Part for CoSimulation<A> {
         self.advance(memory).map_err(|problem| self.fail(*problem))
     }
 
-    fn tune(&mut self, memory: &[Word]) -> Result<(), Failed> {
-        let result = match (self.state, &mut self.wiring) {
-            (State::Running(instance), Some(wiring)) => wiring.tune(instance, memory),
-            // Nothing may be set any more, and a further step fails anyway.
-            (State::Ended(_), _) => Ok(()),
-            _ => Err(self.not_running()),
+    fn catch_up(&mut self, memory: &mut [Word]) -> Result<(), Failed> {
+        let (State::Running(instance) | State::Ended(instance), Some(wiring)) = (self.state, &mut self.wiring) else {
+            return Ok(());
         };
-        result.map_err(|problem| self.fail(*problem))
+        wiring.inputs.resumed = true;
+        // Outputs hold between a slow part's steps, even if a parameter has changed since.
+        if std::mem::replace(&mut self.caught_up, self.steps) == self.steps {
+            return Ok(());
+        }
+        wiring.outputs.fetch_idle(instance, memory, self.setup.log).map_err(|call| self.fail(Problem::Call(call)))
+    }
+
+    fn tune(&mut self, memory: &[Word]) -> Result<(), Failed> {
+        self.retune(memory).map_err(|problem| self.fail(*problem))
     }
 
     fn finish(&mut self) -> Result<(), Failed> {
@@ -194,7 +257,7 @@ impl<A: Api> Part for CoSimulation<A> {
     }
 }
 
-impl<A: Api> Drop for CoSimulation<A> {
+impl<A: Api> Drop for Driver<A> {
     /// An instance must not outlive the callbacks and strings that it points to.
     fn drop(&mut self) {
         let _ = self.finish();
