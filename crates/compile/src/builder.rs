@@ -51,6 +51,8 @@ pub struct Builder<'a> {
     pub locals: FxHashMap<&'a str, SignalId>,
     /// The variables and machines of the present requirement.
     pub own_names: FxHashMap<&'a str, Entity>,
+    /// The instances that hold the models and signals of missions.
+    pub missions: Vec<InstanceId>,
     /// The equations of followers that have yet to join a list of tasks.
     pub followers: Vec<Task>,
     /// The follower in an instance of a run of signals, given by its first and its length.
@@ -123,6 +125,7 @@ impl<'a> Builder<'a> {
             states: FxHashMap::default(),
             locals: FxHashMap::default(),
             own_names: FxHashMap::default(),
+            missions: Vec::new(),
             followers: Vec::new(),
             followed: FxHashMap::default(),
             waiting: 0,

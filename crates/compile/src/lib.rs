@@ -12,6 +12,7 @@ mod declare;
 mod expr;
 mod goal;
 mod library;
+mod mission;
 mod names;
 mod namespace;
 mod project;
@@ -21,6 +22,7 @@ mod scenario;
 mod schedule;
 
 pub use goal::codes as goal_codes;
+pub use mission::codes as mission_codes;
 pub use requirement::codes as requirement_codes;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
@@ -91,7 +93,7 @@ pub fn compile(sources: &mut Sources, files: &[FileId], options: &Options, resou
     }
     let namespace = namespace::Namespace::new(sources, &files, &library, &mut report);
     let plan = project::plan(&namespace, options, resources, &mut report);
-    let campaigns = campaign::resolve(&namespace, &mut report);
+    let campaigns = campaign::resolve(&namespace, &plan, &mut report);
     report.finish(plan, campaigns)
 }
 

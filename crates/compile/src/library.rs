@@ -4,9 +4,10 @@ use ironbird_diagnostic::{FileId, Sources};
 use ironbird_syntax::ast::{File, Item, Member};
 use rustc_hash::FxHashSet;
 
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
     ("<library>/basic.ib", include_str!("../library/basic.ib")),
     ("<library>/dynamic.ib", include_str!("../library/dynamic.ib")),
+    ("<library>/environment.ib", include_str!("../library/environment.ib")),
     ("<library>/logic.ib", include_str!("../library/logic.ib")),
     ("<library>/tables.ib", include_str!("../library/tables.ib")),
 ];
@@ -21,8 +22,11 @@ pub fn add_if_needed(sources: &mut Sources, files: &[File]) -> Vec<FileId> {
         items.filter_map(|item| if let Item::Component(component) = item { Some(component) } else { None })
     };
     let known: FxHashSet<&str> = components().map(|component| component.name.text.as_str()).chain(["fmu"]).collect();
+    let throughout = (files.iter().flat_map(|file| &file.items))
+        .filter_map(|item| if let Item::Mission(mission) = item { Some(&mission.members) } else { None });
     let needed = components()
         .flat_map(|component| &component.members)
+        .chain(throughout.flatten())
         .any(|member| matches!(member, Member::Part(part) if !known.contains(part.instance.component.text.as_str())));
     let is_plain = |item: &Item| {
         use Item::*;

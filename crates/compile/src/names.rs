@@ -92,6 +92,9 @@ impl Builder<'_> {
             if let Some(position) = self.scopes[site.instance.index()].position(text) {
                 return Some(self.demand(site.instance, position));
             }
+            if let Some(found) = self.across_missions(text) {
+                return Some(found);
+            }
         }
         match self.namespace.get(site.layer, text) {
             Some(Global::Const(constant, layer)) => Some(self.global_const(constant, *layer)),
@@ -186,6 +189,7 @@ impl Builder<'_> {
             .globals()
             .filter(|(_, global)| !matches!(global, Global::Component(_) | Global::Formula(..)));
         let members = self.scopes[self.site.instance.index()].names().into_iter().filter(|_| self.site.sees_members);
+        let members = members.chain(self.names_across_missions());
         let others = self.locals.keys().copied().chain(self.foreign_enums.keys().map(String::as_str));
         let diagnostic =
             diagnostic.suggest(text, members.chain(values.map(|(name, _)| name)).chain(others).chain(["time", "dt"]));

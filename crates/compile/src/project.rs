@@ -1,6 +1,7 @@
 //! Compiles each system of a project with the items that belong to it.
 
 use crate::builder::Builder;
+use crate::mission::{Missions, outlines};
 use crate::namespace::{Layer, Namespace, Template, repeated};
 use crate::report::{Report, error};
 use crate::{Options, Profile, Resources, codes};
@@ -22,10 +23,13 @@ pub fn plan(namespace: &Namespace, options: &Options, resources: &mut dyn Resour
     repeated(namespace.scenarios().map(|scenario| (scenario.name.value.as_str(), scenario.name.span)))
         .for_each(|diagnostic| report.add(diagnostic));
     crate::goal::check_names(namespace, report);
+    let outlines = outlines(namespace, resources, report);
+    let missions = Missions::new(&outlines, report);
     let (mut models, mut scenarios, mut used) = (Vec::new(), Vec::new(), FxHashSet::default());
     for Subject { system, items } in subjects(namespace, report) {
         let mut builder = Builder::new(namespace, resources, report);
         builder.build(system);
+        scenarios.extend(missions.add(&mut builder, &items, models.len()));
         for (_, item) in &items {
             if let Item::Requirement(requirement) = item {
                 builder.requirement(requirement);
@@ -43,6 +47,7 @@ pub fn plan(namespace: &Namespace, options: &Options, resources: &mut dyn Resour
         used.extend(builder.components());
         models.push(builder.model);
     }
+    missions.add_without_system(&mut models, &mut scenarios);
     check_unused(namespace, used, resources, report);
     scenarios.sort_by_key(|&(position, _)| position);
     let plan = Plan { models, scenarios: scenarios.into_iter().map(|(_, scenario)| scenario).collect() };
@@ -56,6 +61,7 @@ fn subjects<'a>(namespace: &'a Namespace, report: &mut Report) -> Vec<Subject<'a
     for (position, &item) in namespace.items.iter().enumerate() {
         let (on, span) = match item {
             Item::Scenario(scenario) => (&scenario.on, scenario.name.span),
+            Item::Mission(mission) if !subjects.is_empty() => (&mission.on, mission.name.span),
             Item::Profile(profile) => (&profile.on, profile.name.span),
             Item::Goal(goal) => (&goal.on, goal.name.span),
             Item::Procedure(procedure) => (&procedure.on, procedure.name.span),

@@ -11,6 +11,7 @@ pub mod goal;
 mod id;
 pub mod interpret;
 pub mod lower;
+pub mod mission;
 pub mod model;
 pub mod op;
 pub mod outcome;

@@ -2,8 +2,9 @@
 
 pub mod vectors;
 
+use crate::mission::Flight;
 use crate::model::{ExprId, Model, RigId, SignalId};
-use crate::{Value, Word};
+use crate::{Range, Value, Word};
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
 use std::fmt::Write;
@@ -17,6 +18,10 @@ pub struct Scenario {
     pub rig: Option<RigId>,
     /// The last varies fastest, and repeats faster still.
     pub sweeps: Vec<Sweep>,
+    /// The targets of sweeps of one value, each with the range in which a search may choose others.
+    pub open: Vec<(SignalId, Range)>,
+    /// For the path of a mission, which has no instructions. Its own cases vary slowest.
+    pub flight: Option<Flight>,
     pub repeats: u64,
     pub verifies: Vec<String>,
     pub waives: Vec<Waiver>,
@@ -149,12 +154,22 @@ impl SweepValues {
 impl Scenario {
     /// Saturates, so that a limit can be checked.
     pub fn case_count(&self) -> u64 {
+        self.variations().saturating_mul(self.flight.as_ref().map_or(1, |flight| flight.cases.len() as u64))
+    }
+
+    /// Which of its flight's cases one of this scenario's is.
+    pub fn flight_case(&self, case: u64) -> usize {
+        (case / self.variations()) as usize
+    }
+
+    /// How many cases the sweeps and repeats make.
+    fn variations(&self) -> u64 {
         self.sweeps.iter().fold(self.repeats, |count, sweep| count.saturating_mul(sweep.values.factor()))
     }
 
     /// What each sweep gives its target in one of this scenario's cases.
     pub fn swept(&self, case: u64) -> impl Iterator<Item = (SignalId, Word)> {
-        let mut stride = self.case_count();
+        let mut stride = self.variations();
         self.sweeps.iter().map(move |sweep| {
             let count = sweep.values.count();
             stride /= sweep.values.factor();
@@ -166,6 +181,10 @@ impl Scenario {
     pub fn case_name(&self, model: &Model, case: u64) -> String {
         let mut name = self.name.clone();
         let mut separator = " [";
+        for label in self.flight.iter().flat_map(|flight| flight.labels(self.flight_case(case))) {
+            let _ = write!(name, "{separator}{label}");
+            separator = ", ";
+        }
         for (target, word) in self.swept(case) {
             let signal = &model.signals[target];
             let _ = write!(name, "{separator}{} = {}", signal.name, model.show(signal.ty, word));
@@ -182,10 +201,14 @@ impl Scenario {
 
     /// Depends on nothing but the run's seed and which case this is. Below 2^53, so that JSON keeps it whole.
     pub fn case_seed(&self, run_seed: u64, case: u64) -> u64 {
-        let named =
-            self.name.bytes().fold(mix(run_seed), |seed, byte| seed.rotate_left(7).wrapping_mul(31) ^ u64::from(byte));
-        mix(mix(named) ^ case) >> 11
+        named_seed(run_seed, &self.name, case)
     }
+}
+
+/// A seed below 2^53 for one of several things that share a name.
+pub fn named_seed(seed: u64, name: &str, number: u64) -> u64 {
+    let named = name.bytes().fold(mix(seed), |seed, byte| seed.rotate_left(7).wrapping_mul(31) ^ u64::from(byte));
+    mix(mix(named) ^ number) >> 11
 }
 
 /// The SplitMix64 finaliser.

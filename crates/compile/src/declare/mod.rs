@@ -3,6 +3,7 @@
 //! A declaration is elaborated when it is first needed, so the order of the text never matters.
 
 mod fmu;
+mod mission;
 mod part;
 mod signal;
 mod states;

@@ -30,7 +30,7 @@ impl Builder<'_> {
         ))
     }
 
-    pub(super) fn vector(&mut self, array: &ast::Expr, least: u32) -> Checked<Vec<ExprId>> {
+    pub fn vector(&mut self, array: &ast::Expr, least: u32) -> Checked<Vec<ExprId>> {
         let term = self.vector_term(array, least)?;
         self.elements(term, array.span)
     }

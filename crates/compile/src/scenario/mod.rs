@@ -2,6 +2,7 @@
 
 mod columns;
 mod length;
+mod open;
 mod rows;
 mod stimulus;
 mod sweep;

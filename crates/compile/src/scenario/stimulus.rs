@@ -47,7 +47,7 @@ impl Builder<'_> {
     }
 
     /// `code` is for a name that stands for no signal.
-    pub(super) fn step_target(&mut self, target: &ast::Target, code: &'static Code) -> Checked<Place> {
+    pub fn step_target(&mut self, target: &ast::Target, code: &'static Code) -> Checked<Place> {
         match self.target(target)? {
             Entity::Signal(place) if place.shift.is_none() => Ok(place),
             Entity::Signal(_) => {
@@ -105,6 +105,10 @@ impl Builder<'_> {
     fn injectable(&mut self, target: &ast::Target) -> Checked<Place> {
         let place = self.step_target(target, codes::NOT_INJECTABLE)?;
         let signal = &self.model.signals[place.first];
+        if self.is_of_mission(place.first) {
+            let message = format!("`{}` belongs to a mission, and not to the system", target.path);
+            return self.refuse(error(codes::NOT_INJECTABLE, target.span, message));
+        }
         if signal.is_static() {
             let message = format!("`{}` is not a signal that can be overridden", target.path);
             return self.refuse(error(codes::NOT_INJECTABLE, target.span, message).hint(how_to_change(signal.role)));

@@ -24,6 +24,11 @@ impl<'a> Builder<'a> {
                 StepKind::Sweep { target, values } => {
                     (self.at(site, |this| this.sweep(target, values)).map(|sweep| vec![sweep]), target.span)
                 }
+                StepKind::Open { target, range, value } => {
+                    let open = self.at(site, |this| this.open(target, range.as_deref(), value.as_ref()));
+                    draft.scenario.open.extend(open.iter().map(|(sweep, range)| (sweep.target, *range)));
+                    (open.map(|(sweep, _)| vec![sweep]), target.span)
+                }
                 StepKind::SweepRows(file) => (self.at(site, |this| this.rows(file, steps)), file.span),
                 _ => return None,
             };
@@ -38,10 +43,7 @@ impl<'a> Builder<'a> {
 
     fn sweep(&mut self, written: &'a ast::Target, values: &ast::SweepValues) -> Checked<Sweep> {
         let mut exprs = gather(operands(values).into_iter().map(|value| self.scalar(value)))?;
-        let target = match &written.path.segments[..] {
-            [name] if written.indices.is_empty() && self.declared(name).is_none() => self.local(name, &mut exprs)?,
-            _ => self.swept_signal(written)?,
-        };
+        let target = self.sweep_target(written, &mut exprs)?;
         self.facts[target.index()].driven = true;
         let ty = self.model.signals[target].ty;
         let words = gather(exprs.iter().map(|&value| {
@@ -63,6 +65,13 @@ impl<'a> Builder<'a> {
         Ok(Sweep { target, values })
     }
 
+    pub(super) fn sweep_target(&mut self, written: &'a ast::Target, values: &mut [ExprId]) -> Checked<SignalId> {
+        match &written.path.segments[..] {
+            [name] if written.indices.is_empty() && self.declared(name).is_none() => self.local(name, values),
+            _ => self.swept_signal(written),
+        }
+    }
+
     /// A new name, whose type is that of its values.
     fn local(&mut self, name: &'a ast::Name, values: &mut [ExprId]) -> Checked<SignalId> {
         let ty = self.unify(values)?;
@@ -74,7 +83,7 @@ impl<'a> Builder<'a> {
         Ok(local)
     }
 
-    fn swept_signal(&mut self, written: &ast::Target) -> Checked<SignalId> {
+    pub(super) fn swept_signal(&mut self, written: &ast::Target) -> Checked<SignalId> {
         let place = self.step_target(written, codes::NOT_PARAMETER)?;
         if !place.shape.is_empty() {
             let diagnostic =

@@ -18,10 +18,20 @@ pub struct Demands {
 impl Demands {
     pub fn of<'a>(model: &Model, scenarios: impl IntoIterator<Item = &'a Scenario>) -> Self {
         let mut demands = Demands::default();
+        let mut programs = BTreeSet::new();
         for scenario in scenarios {
+            if let Some(flight) = &scenario.flight {
+                programs.extend(flight.program);
+                demands.probes.extend(flight.delays.iter().flatten().chain(&flight.flights));
+            }
             let swept = scenario.sweeps.iter().map(|sweep| sweep.target);
             demands.tuned.extend(swept.filter(|&target| model.signals[target].is_static()));
             scenario.instructions.iter().for_each(|instruction| demands.add(model, &instruction.action));
+        }
+        for program in programs.into_iter().map(|index| &model.programs[index]) {
+            demands.tuned.extend(&program.seeds);
+            demands.probes.extend(program.probes());
+            demands.stops.push((program.alarmed, true));
         }
         demands
     }

@@ -29,7 +29,7 @@ impl History {
             model.visit_writes(&task.work, &mut |signal| written[signal.index()] = true);
         }
         let copy = |(id, signal): (SignalId, &crate::model::Signal)| {
-            let set_between_ticks = signal.role == Role::Input || signal.is_static() || shadows.contains(id);
+            let set_between_ticks = signal.role == Role::Input || !written[id.index()] || shadows.contains(id);
             late_read[id.index()] || (read[id.index()] && set_between_ticks)
         };
         let mut copied: Vec<bool> = model.signals.iter().map(copy).collect();

@@ -43,6 +43,9 @@ pub struct Model {
     /// Runs after the system in every tick of every case, and writes nothing that the system reads.
     pub observers: Vec<Task>,
     pub rigs: Arena<Rig>,
+    /// Those of its missions, drafts included.
+    pub charts: Vec<crate::mission::Chart>,
+    pub programs: Vec<crate::mission::Program>,
     /// Conditions on parameters, checked at the start and after each `tune`.
     pub constraints: Vec<Constraint>,
     /// Limits on the inputs that generation and search may choose.

@@ -6,6 +6,7 @@ mod component;
 mod expression;
 mod goal;
 mod machine;
+mod mission;
 mod profile;
 mod requirement;
 mod scenario;
@@ -14,6 +15,7 @@ pub use component::*;
 pub use expression::*;
 pub use goal::*;
 pub use machine::*;
+pub use mission::*;
 pub use profile::*;
 pub use requirement::*;
 pub use scenario::*;
@@ -34,6 +36,9 @@ pub enum Item {
     Profile(Profile),
     Scenario(Scenario),
     Campaign(Campaign),
+    Mission(Box<Mission>),
+    Segment(SegmentTemplate),
+    Phase(Box<PhaseTemplate>),
     Requirement(Requirement),
     Formula(NamedFormula),
     Goal(Goal),

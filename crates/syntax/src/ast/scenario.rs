@@ -54,6 +54,12 @@ pub enum StepKind {
     /// `sweep "file"`
     SweepRows(Text),
     Vectors(Vectors),
+    /// `open target in low..high = value`
+    Open {
+        target: Target,
+        range: Option<Box<Range>>,
+        value: Option<Expr>,
+    },
     Repeat(Expr),
     Verifies(Vec<Text>),
     Waives {

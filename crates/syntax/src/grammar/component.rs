@@ -6,8 +6,8 @@ use super::machine::machine;
 use super::name::{at_name, joined, name, path};
 use super::profile::profile;
 use crate::ast::{
-    Arg, Component, Connect, Const, Enum, Equation, ExprKind, Instance, Member, Part, Require, Role, Signal, Target,
-    Text, Type, TypeKind,
+    Arg, Component, Connect, Const, Enum, Equation, ExprKind, Instance, Member, Name, Part, Require, Role, Signal,
+    Target, Text, Type, TypeKind,
 };
 use crate::codes;
 use crate::lexer::Class;
@@ -51,8 +51,12 @@ pub fn enumeration(p: &mut Parser, head: Head) -> Option<Enum> {
 
 pub fn component(p: &mut Parser, head: Head, is_system: bool) -> Option<Component> {
     let name = name(p)?;
-    let members = p.block(|p| equation_or(p, Member::Equation, "a declaration or an equation", MEMBERS))?;
+    let members = p.block(member)?;
     Some(Component { doc: head.doc, is_system, name, members, span: p.span_from(head.mark) })
+}
+
+pub fn member(p: &mut Parser) -> Option<Member> {
+    equation_or(p, Member::Equation, "a declaration or an equation", MEMBERS)
 }
 
 /// A statement of a block that also holds equations, whose targets may be spelt like its keywords.
@@ -84,7 +88,10 @@ pub fn target(p: &mut Parser) -> Option<Target> {
 }
 
 pub fn signal(p: &mut Parser, head: Head, role: Role) -> Option<Signal> {
-    let name = name(p)?;
+    name(p).and_then(|name| signal_named(p, head, role, name))
+}
+
+pub fn signal_named(p: &mut Parser, head: Head, role: Role, name: Name) -> Option<Signal> {
     if !p.eat(":") {
         return p.expected("`:` and a type");
     }

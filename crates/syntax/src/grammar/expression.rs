@@ -57,6 +57,11 @@ pub fn expression(p: &mut Parser) -> Option<Expr> {
     tighter_than(p, Level::Any)
 }
 
+/// An expression that stops before an `until`, which is then a clause of the statement.
+pub fn without_until(p: &mut Parser) -> Option<Expr> {
+    tighter_than(p, Level::Temporal)
+}
+
 /// `low..high`
 pub fn range(p: &mut Parser) -> Option<Range> {
     ends(p, "..")

@@ -5,9 +5,12 @@ mod expression;
 mod goal;
 mod literal;
 mod machine;
+mod mission;
 mod name;
+mod phase;
 mod profile;
 mod requirement;
+mod route;
 mod scenario;
 
 use crate::ast::{File, Item};
@@ -21,6 +24,9 @@ const ITEMS: &[Rule<Item>] = &[
     ("profile", |p, head| profile::profile(p, head).map(Item::Profile)),
     ("scenario", |p, head| scenario::scenario(p, head).map(Item::Scenario)),
     ("campaign", |p, head| scenario::campaign(p, head).map(Item::Campaign)),
+    ("mission", |p, head| mission::mission(p, head).map(|mission| Item::Mission(Box::new(mission)))),
+    ("segment", |p, head| phase::segment_template(p, head).map(Item::Segment)),
+    ("phase", |p, head| phase::phase_template(p, head).map(|phase| Item::Phase(Box::new(phase)))),
     ("requirement", |p, head| requirement::requirement(p, head).map(Item::Requirement)),
     ("formula", |p, head| requirement::named_formula(p, head).map(Item::Formula)),
     ("goal", |p, head| goal::goal(p, head).map(Item::Goal)),

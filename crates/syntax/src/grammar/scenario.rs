@@ -1,7 +1,7 @@
 //! Scenarios and campaigns.
 
 use super::component::{equation, target};
-use super::expression::expression;
+use super::expression::{expression, range};
 use super::literal::text;
 use super::name::name;
 use crate::ast::{Campaign, Equation, Expr, Range, Scenario, Step, StepKind, SweepValues, Target, Vectors};
@@ -19,6 +19,7 @@ const STEPS: &[Rule<StepKind>] = &[
     ("note", |p, _| text(p).map(StepKind::Note)),
     ("sweep", |p, _| sweep(p)),
     ("vectors", |p, _| vectors(p).map(StepKind::Vectors)),
+    ("open", |p, _| open(p)),
     ("repeat", |p, _| expression(p).map(StepKind::Repeat)),
     ("verifies", |p, _| p.list(text).map(StepKind::Verifies)),
     ("waives", |p, _| waives(p)),
@@ -33,7 +34,7 @@ pub fn campaign(p: &mut Parser, head: Head) -> Option<Campaign> {
     Some(Campaign { doc: head.doc, name: text(p)?, members: p.list_block(text)?, span: p.span_from(head.mark) })
 }
 
-fn step(p: &mut Parser) -> Option<Step> {
+pub fn step(p: &mut Parser) -> Option<Step> {
     let mark = p.mark();
     Some(Step { kind: p.statement("a step", STEPS)?, span: p.span_from(mark) })
 }
@@ -78,6 +79,11 @@ fn tolerance_of_signal(p: &mut Parser) -> Option<(Target, Expr)> {
     let target = target(p)?;
     p.expect("+-")?;
     Some((target, expression(p)?))
+}
+
+pub fn open(p: &mut Parser) -> Option<StepKind> {
+    let (target, range) = (target(p)?, p.clause("in", range)?.map(Box::new));
+    Some(StepKind::Open { target, range, value: p.clause("=", expression)? })
 }
 
 fn waives(p: &mut Parser) -> Option<StepKind> {
