@@ -1,6 +1,7 @@
 //! The JSON Schemas published under `schemas/`.
 
-use crate::answers::Verified;
+use crate::answers::{PastRuns, Verified};
+use crate::compare::Comparison;
 use crate::document::{Checked, Created, Document, Explained, Formatted, ListBody, Refused, RunBody};
 use crate::record::{Record, Request};
 use schemars::generate::SchemaSettings;
@@ -11,8 +12,10 @@ use serde_json::json;
 pub fn schemas() -> Vec<(&'static str, Schema)> {
     vec![
         schema::<Checked>("check"),
+        schema::<Comparison>("compare"),
         schema::<Explained>("explain"),
         schema::<Formatted>("fmt"),
+        schema::<PastRuns>("history"),
         schema::<ListBody>("list"),
         schema::<Created>("new"),
         schema::<RunBody>("run"),

@@ -1,6 +1,8 @@
 //! Arguments that several commands take.
 
-use ironbird_project::{Refusal, Selection, Suite};
+use ironbird_diagnostic::Diagnostic;
+use ironbird_evidence::codes;
+use ironbird_project::{Refusal, Reports, Selection, Suite};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -31,6 +33,31 @@ impl Cases {
     pub fn load(self) -> Result<Suite, Refusal> {
         let Self { path, scenarios, campaigns, profile } = self;
         Suite::load(&path.unwrap_or_else(|| ".".into()), &Selection { scenarios, campaigns, profile })
+    }
+}
+
+/// The files that a run is written to.
+#[derive(clap::Args)]
+pub struct Outputs {
+    /// Write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    /// Write the evidence pack into this folder
+    #[arg(long, value_name = "DIR")]
+    pub evidence: Option<PathBuf>,
+}
+
+impl Outputs {
+    /// For a run that is read from `packs`, which must stay as they are.
+    pub fn open(&self, packs: &[PathBuf]) -> Result<Reports, Diagnostic> {
+        let real = |path: &PathBuf| path.canonicalize().ok();
+        if let Some(place) = self.evidence.as_ref().and_then(real)
+            && packs.iter().filter_map(real).any(|pack| pack == place)
+        {
+            let message = format!("a pack cannot be written to `{}`, which is being read", place.display());
+            return Err(Diagnostic::error(codes::OCCUPIED, message).hint("name a new folder"));
+        }
+        Reports::open(self.junit.as_deref(), self.evidence.as_deref())
     }
 }
 

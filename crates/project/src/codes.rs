@@ -49,6 +49,7 @@ pub fn every() -> Vec<&'static Code> {
         ironbird_syntax::codes::ALL,
         ironbird_compile::codes::ALL,
         ironbird_compile::requirement_codes::ALL,
+        ironbird_evidence::codes::ALL,
         ironbird_foreign::codes::ALL,
         ironbird_formats::codes::ALL,
         ALL,

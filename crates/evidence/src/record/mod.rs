@@ -2,6 +2,7 @@
 //! documents alone, so none of them needs the project's sources.
 
 mod budget;
+mod merge;
 mod provenance;
 mod request;
 

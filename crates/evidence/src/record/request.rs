@@ -51,6 +51,10 @@ impl Shard {
     pub const MOST: u32 = 100_000;
     pub const WHOLE: Shard = Shard { number: 1, of: 1 };
 
+    pub fn all(of: u32) -> impl Iterator<Item = Self> {
+        (1..=of).map(move |number| Self { number, of })
+    }
+
     /// From 1.
     pub fn number(self) -> u32 {
         self.number

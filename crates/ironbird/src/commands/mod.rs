@@ -22,9 +22,12 @@ macro_rules! commands {
 }
 
 mod check;
+mod compare;
 mod explain;
 mod fmt;
+mod history;
 mod list;
+mod merge;
 mod new;
 mod run;
 mod verify;
@@ -36,6 +39,9 @@ commands! {
     Fmt => fmt,
     List => list,
     Run => run,
+    History => history,
+    Compare => compare,
+    Merge => merge,
     Verify => verify,
     Explain => explain,
     #[command(hide = true)]

@@ -1,11 +1,11 @@
-use crate::arguments::{Cases, wall_time};
+use crate::arguments::{Cases, Outputs, wall_time};
 use crate::console::Console;
 use crate::exit::Exit;
-use crate::report::Report;
+use crate::report::{Report, stored};
 use ironbird_evidence::record::Shard;
 use ironbird_evidence::{JsonSink, Sink};
-use ironbird_project::{Backend, Refusal, RunOptions, Suite};
-use std::io;
+use ironbird_project::{Backend, Refusal, RunOptions, SlurmOptions, Suite};
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -16,21 +16,26 @@ use std::time::Duration;
 pub struct Arguments {
     #[command(flatten)]
     cases: Cases,
-    /// Write a JUnit XML report
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
     /// Write a CSV trace of each case into this folder
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
-    /// Write the evidence pack into this folder
-    #[arg(long, value_name = "DIR")]
-    evidence: Option<PathBuf>,
     /// Do not keep this run in the project's history
     #[arg(long)]
     no_history: bool,
     /// Run the I-th of N equal parts of the cases; `merge` joins their packs
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Run the cases as a Slurm job array, and wait for it
+    #[arg(long, conflicts_with = "shard")]
+    slurm: bool,
+    /// How many tasks the array has [default: one for each case, and at most 100]
+    #[arg(long, value_name = "N", requires = "slurm", value_parser = clap::value_parser!(u32).range(1..=Shard::MOST.into()))]
+    shards: Option<u32>,
+    /// Give sbatch this option, as in --sbatch=--time=2:00:00; may be repeated
+    #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
+    sbatch: Vec<String>,
     /// Run again what a pack's request.json describes, on the same files
     #[arg(long, value_name = "FILE", conflicts_with_all = ["scenarios", "campaigns", "profile", "timeout", "seed", "interpret"])]
     request: Option<PathBuf>,
@@ -55,9 +60,9 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
         jobs: arguments.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into())),
         timeout: arguments.timeout,
         seed: arguments.seed,
-        junit: arguments.junit,
+        junit: arguments.outputs.junit,
         traces: arguments.trace,
-        evidence: arguments.evidence,
+        evidence: arguments.outputs.evidence,
         history: !arguments.no_history,
         shard: arguments.shard,
         worker: super::worker::command(),
@@ -67,6 +72,10 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
         None => arguments.cases.load()?,
     };
     console.diagnose(&suite.sources, &suite.warnings);
+    if arguments.slurm {
+        let slurm = SlurmOptions { shards: arguments.shards, sbatch: arguments.sbatch };
+        return run_on_slurm(&suite, &options, &slurm, console, cancel);
+    }
     let mut json = console.json.then(|| JsonSink::new(io::stdout()));
     let mut sinks: Vec<(&str, &mut dyn Sink)> = vec![("standard output", &mut report)];
     sinks.extend(json.as_mut().map(|json| ("standard output", json as &mut dyn Sink)));
@@ -74,4 +83,18 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
     console.diagnose(&suite.sources, &summary.warnings);
     console.diagnose(&suite.sources, &summary.errors);
     Ok(summary.verdict().into())
+}
+
+fn run_on_slurm(
+    suite: &Suite,
+    options: &RunOptions,
+    slurm: &SlurmOptions,
+    console: &Console,
+    cancel: &AtomicBool,
+) -> Result<Exit, Refusal> {
+    let done =
+        suite.run_on_slurm(options, slurm, cancel, &|what| drop(writeln!(io::stderr(), "   Submitted {what}")))?;
+    let exit = stored::conclude(console, &done.run, done.run.record.result.verdict.into());
+    console.diagnose(&suite.sources, &done.diagnostics);
+    Ok(exit)
 }

@@ -2,6 +2,7 @@
 
 mod label;
 mod screen;
+pub mod stored;
 
 use crate::console::Console;
 use ironbird_evidence::{CaseRun, Counts, Run, Sink, Summary, counted, printable};

@@ -5,7 +5,7 @@ use super::{Pack, PackPlace, verify};
 use crate::Refusal;
 use crate::output::OutputFile;
 use crate::snapshot::shown;
-use crate::store::{Chunk, Files, RECORD, StoredRun};
+use crate::store::{Chunk, Files, RECORD, StoredCase, StoredRun};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::codes;
 use ironbird_evidence::html::RunReport;
@@ -69,15 +69,18 @@ impl StoredRun {
         pack.publish(KIND)
     }
 
-    /// Writes the document that `run --json` printed.
-    pub fn write_json(&self, out: impl Write) -> io::Result<()> {
+    /// Writes the document that `run --json` printed, with these of its cases.
+    pub fn write_json(
+        &self,
+        out: impl Write,
+        mut cases: impl Iterator<Item = io::Result<StoredCase>>,
+    ) -> io::Result<()> {
         let mut json = CaseStream::new(out);
-        self.cases().try_for_each(|case| json.push_document(&case?.1))?;
+        cases.try_for_each(|case| json.push_document(&case?.1))?;
         json.finish(&self.record.result)
     }
 
-    pub fn write_junit(&self, path: &Path) -> io::Result<()> {
-        let file = OutputFile::open(path)?;
+    pub(crate) fn write_junit(&self, file: OutputFile) -> io::Result<()> {
         let mut junit = JunitSink::new(file.spool()?, file);
         self.cases().try_for_each(|case| junit.push_stored(&CaseHead::parse(&case?.1)?, &self.record))?;
         junit.write(&self.record.result)?;

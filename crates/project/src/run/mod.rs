@@ -101,7 +101,7 @@ impl Suite {
     fn open_reports(&self, options: &RunOptions) -> Result<Vec<NamedReport>, Diagnostic> {
         let mut reports: Vec<NamedReport> = Vec::new();
         if let Some(path) = &options.junit {
-            self.protect_sources(path)?;
+            protect_sources(path, self.input_paths())?;
             let report = JunitFile::open(path).map_err(|error| unwritable(path, &error))?;
             reports.push((format!("`{}`", shown(path)), Box::new(report)));
         }
@@ -109,16 +109,6 @@ impl Suite {
             prepare_folder(folder).map_err(|error| unwritable(folder, &error))?;
         }
         Ok(reports)
-    }
-
-    fn protect_sources(&self, output: &Path) -> Result<(), Diagnostic> {
-        let real_path = fs::canonicalize(output).unwrap_or_else(|_| output.into());
-        let looks_like_source = |path: &Path| is_source(path) || has_extension(path, "fmu");
-        if looks_like_source(output) || looks_like_source(&real_path) || self.input_paths().any(|p| p == real_path) {
-            let message = format!("a report cannot be written to `{}`, which names a source file", shown(output));
-            return Err(Diagnostic::error(codes::OVERWRITES_SOURCE, message).hint("choose another path"));
-        }
-        Ok(())
     }
 
     fn feed(&self, options: &RunOptions, cancel: &AtomicBool, outlets: &mut Outlets) {
@@ -151,4 +141,14 @@ fn runner_options(options: &RunOptions) -> Options {
         traces: options.traces.clone(),
         worker: options.worker.clone(),
     }
+}
+
+pub(crate) fn protect_sources(output: &Path, mut inputs: impl Iterator<Item = PathBuf>) -> Result<(), Diagnostic> {
+    let real_path = fs::canonicalize(output).unwrap_or_else(|_| output.into());
+    let looks_like_source = |path: &Path| is_source(path) || has_extension(path, "fmu");
+    if looks_like_source(output) || looks_like_source(&real_path) || inputs.any(|p| p == real_path) {
+        let message = format!("a report cannot be written to `{}`, which names a source file", shown(output));
+        return Err(Diagnostic::error(codes::OVERWRITES_SOURCE, message).hint("choose another path"));
+    }
+    Ok(())
 }

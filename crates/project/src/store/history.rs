@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::NamedTempFile;
 
+const HISTORY: &str = "history";
 const RUN: &str = "zip";
 /// An empty file that keeps the number of a pruned run from being given again.
 const PRUNED: &str = "pruned";
@@ -43,7 +44,7 @@ impl History {
     pub fn of(project: &Path) -> Result<Self, Diagnostic> {
         let is_file = fs::metadata(project).map_err(|error| unreadable(project, &error))?.is_file();
         let only = project.file_name().filter(|_| is_file).map(|name| name.to_string_lossy().into());
-        Ok(Self { folder: folder_of(project), only })
+        Ok(Self { folder: folder_of(project, HISTORY), only })
     }
 
     /// Newest first. Each is read as it is asked for.
@@ -99,11 +100,7 @@ impl History {
 
 impl Draft {
     pub fn new(project: &Path) -> io::Result<Self> {
-        let folder = folder_of(project);
-        if !folder.is_dir() {
-            fs::create_dir_all(&folder)?;
-            fs::write(folder.with_file_name(".gitignore"), "*\n")?;
-        }
+        let folder = own_folder(project, HISTORY)?;
         let file = draft_in(&folder)?;
         // Where the drive has no locks, no draft is ever taken for abandoned.
         let _ = file.as_file().try_lock();
@@ -134,8 +131,18 @@ fn damaged(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::error(codes::DAMAGED_RUN, format!("cannot read the run in `{}`: {error}", shown(path)))
 }
 
-fn folder_of(project: &Path) -> PathBuf {
-    project_folder(project).join(".ironbird").join("history")
+/// Makes a folder in the project's `.ironbird`, which git is told to ignore.
+pub(crate) fn own_folder(project: &Path, name: &str) -> io::Result<PathBuf> {
+    let folder = folder_of(project, name);
+    if !folder.is_dir() {
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.with_file_name(".gitignore"), "*\n")?;
+    }
+    Ok(folder)
+}
+
+fn folder_of(project: &Path, name: &str) -> PathBuf {
+    project_folder(project).join(".ironbird").join(name)
 }
 
 fn path_of(folder: &Path, id: u64, extension: &str) -> PathBuf {

@@ -2,10 +2,13 @@
 
 mod archive;
 mod history;
+mod join;
+mod reports;
 
 pub(crate) use archive::ArchiveWriter;
-pub(crate) use history::Draft;
+pub(crate) use history::{Draft, own_folder};
 pub use history::{History, HistoryEntry};
+pub use reports::Reports;
 
 use ironbird_evidence::Counts;
 use ironbird_evidence::record::{CaseHead, Record, parse_versioned};

@@ -1,0 +1,50 @@
+//! The files that a stored run is written to.
+
+use super::{ArchiveWriter, Draft, StoredRun};
+use crate::PackPlace;
+use crate::output::{OutputFile, unwritable};
+use crate::run::protect_sources;
+use crate::run::recorder::commit;
+use ironbird_diagnostic::Diagnostic;
+use ironbird_evidence::record::CaseHead;
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Places that have been found writable, ahead of the work.
+pub struct Reports {
+    junit: Option<(PathBuf, OutputFile)>,
+    pack: Option<(PathBuf, PackPlace)>,
+}
+
+impl Reports {
+    pub fn open(junit: Option<&Path>, evidence: Option<&Path>) -> Result<Self, Diagnostic> {
+        let open_junit = |path: &Path| {
+            protect_sources(path, std::iter::empty())?;
+            Ok::<_, Diagnostic>((path.into(), OutputFile::open(path).map_err(|error| unwritable(path, &error))?))
+        };
+        let pack = evidence.map(|folder| PackPlace::open(folder).map(|place| (folder.into(), place)));
+        Ok(Self { pack: pack.transpose()?, junit: junit.map(open_junit).transpose()? })
+    }
+
+    pub fn write(self, run: &StoredRun) -> Result<(), Diagnostic> {
+        if let Some((path, file)) = self.junit {
+            run.write_junit(file).map_err(|error| unwritable(&path, &error))?;
+        }
+        self.pack.map_or(Ok(()), |(folder, place)| run.write_pack(&place).map_err(|error| unwritable(&folder, &error)))
+    }
+}
+
+impl StoredRun {
+    /// Copies the run into history, and returns its number there.
+    pub(crate) fn keep(&self, draft: Draft) -> io::Result<u64> {
+        let mut archive = ArchiveWriter::new(draft.file()?)?;
+        for case in self.cases() {
+            let (_, document) = case?;
+            archive.case(CaseHead::parse(&document)?.verdict, |out| io::Write::write_all(out, &document))?;
+        }
+        for file in self.record.traces.iter().filter_map(|trace| trace.file()) {
+            archive.file(file, self.files.read(file)?)?;
+        }
+        commit(draft, &archive.finish(&self.record)?, &self.record)
+    }
+}
