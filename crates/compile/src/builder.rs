@@ -6,7 +6,7 @@ use crate::namespace::{Layer, Namespace, Template};
 use crate::report::{Checked, Refused, Report, error};
 use crate::{Resources, codes};
 use ironbird_diagnostic::{Code, Diagnostic, Span};
-use ironbird_ir::model::{InstanceId, MachineId, Model, Signal, SignalId, StateId, Task};
+use ironbird_ir::model::{InstanceId, MachineId, Model, Signal, SignalId, StateId, Task, Type};
 use ironbird_ir::{Enumeration, Id, Word};
 use rustc_hash::FxHashMap;
 
@@ -53,6 +53,10 @@ pub struct Builder<'a> {
     pub own_names: FxHashMap<&'a str, Entity>,
     /// The instances that hold the models and signals of missions.
     pub missions: Vec<InstanceId>,
+    /// The signals behind every scenario's `let` variables.
+    pub variables: FxHashMap<(&'a str, Type), SignalId>,
+    /// The output actions of the system's automata.
+    pub outputs: FxHashMap<&'a str, SignalId>,
     /// The equations of followers that have yet to join a list of tasks.
     pub followers: Vec<Task>,
     /// The follower in an instance of a run of signals, given by its first and its length.
@@ -124,6 +128,8 @@ impl<'a> Builder<'a> {
             foreign_enums: FxHashMap::default(),
             states: FxHashMap::default(),
             locals: FxHashMap::default(),
+            variables: FxHashMap::default(),
+            outputs: FxHashMap::default(),
             own_names: FxHashMap::default(),
             missions: Vec::new(),
             followers: Vec::new(),

@@ -3,6 +3,7 @@
 //! Each system goes through one `Builder`: `declare` expands its parts and signals, `behaviour` turns equations and
 //! machines into tasks, `schedule` orders them, and `scenario` adds the tests. All four elaborate through `expr`.
 
+mod automaton;
 mod behaviour;
 mod builder;
 mod campaign;
@@ -69,6 +70,7 @@ pub struct Compiled {
     /// Empty if any diagnostic is an error.
     pub plan: Plan,
     pub campaigns: Vec<Campaign>,
+    pub automata: Vec<ironbird_timed::Specification>,
     /// Errors and warnings, syntax errors included, in source order.
     pub diagnostics: Vec<Diagnostic>,
     /// Warnings that only `check` points out.
@@ -92,9 +94,9 @@ pub fn compile(sources: &mut Sources, files: &[FileId], options: &Options, resou
         return report.finish(Plan::default(), Vec::new());
     }
     let namespace = namespace::Namespace::new(sources, &files, &library, &mut report);
-    let plan = project::plan(&namespace, options, resources, &mut report);
+    let (plan, automata) = project::plan(&namespace, options, resources, &mut report);
     let campaigns = campaign::resolve(&namespace, &plan, &mut report);
-    report.finish(plan, campaigns)
+    Compiled { automata, ..report.finish(plan, campaigns) }
 }
 
 fn parse(sources: &Sources, file: FileId, report: &mut report::Report) -> ironbird_syntax::ast::File {

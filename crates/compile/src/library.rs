@@ -30,7 +30,7 @@ pub fn add_if_needed(sources: &mut Sources, files: &[File]) -> Vec<FileId> {
         .any(|member| matches!(member, Member::Part(part) if !known.contains(part.instance.component.text.as_str())));
     let is_plain = |item: &Item| {
         use Item::*;
-        matches!(item, Const(_) | Enum(_) | Component(_) | Profile(_) | Scenario(_) | Campaign(_))
+        matches!(item, Const(_) | Enum(_) | Component(_) | Profile(_) | Scenario(_) | Campaign(_) | Automaton(_))
     };
     let patterns = (!files.iter().flat_map(|file| &file.items).all(is_plain)).then_some(&PATTERNS);
     FILES.iter().filter(|_| needed).chain(patterns).map(|&(path, text)| sources.add(path, text)).collect()

@@ -83,7 +83,7 @@ impl Builder<'_> {
     pub fn declared(&mut self, name: &Name) -> Option<Checked<Entity>> {
         let (site, text) = (self.site, name.text.as_str());
         if site.sees_members {
-            if let Some(&local) = self.locals.get(text) {
+            if let Some(&local) = self.locals.get(text).or(self.outputs.get(text)) {
                 return Some(Ok(Entity::Signal(Place::new(local, Vec::new()))));
             }
             if let Some(own) = self.own_names.get(text) {

@@ -8,6 +8,7 @@ use crate::{Options, Profile, Resources, codes};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_ir::plan::{CASE_LIMIT, Plan};
 use ironbird_syntax::ast::{self, Item};
+use ironbird_timed::Specification;
 use rustc_hash::FxHashSet;
 
 /// A system and the items that are `on` it, each with its position in the project.
@@ -16,7 +17,12 @@ struct Subject<'a> {
     items: Vec<(usize, &'a Item)>,
 }
 
-pub fn plan(namespace: &Namespace, options: &Options, resources: &mut dyn Resources, report: &mut Report) -> Plan {
+pub fn plan(
+    namespace: &Namespace,
+    options: &Options,
+    resources: &mut dyn Resources,
+    report: &mut Report,
+) -> (Plan, Vec<Specification>) {
     if options.profile == Profile::Sil {
         report.add(Diagnostic::error(codes::PROFILE_UNAVAILABLE, "this version runs the MIL profile only"));
     }
@@ -26,10 +32,16 @@ pub fn plan(namespace: &Namespace, options: &Options, resources: &mut dyn Resour
     let outlines = outlines(namespace, resources, report);
     let missions = Missions::new(&outlines, report);
     let (mut models, mut scenarios, mut used) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let mut automata = Vec::new();
     for Subject { system, items } in subjects(namespace, report) {
         let mut builder = Builder::new(namespace, resources, report);
         builder.build(system);
         scenarios.extend(missions.add(&mut builder, &items, models.len()));
+        for &(_, item) in &items {
+            if let Item::Automaton(automaton) = item {
+                automata.extend(builder.automaton(automaton));
+            }
+        }
         for (_, item) in &items {
             if let Item::Requirement(requirement) = item {
                 builder.requirement(requirement);
@@ -52,7 +64,9 @@ pub fn plan(namespace: &Namespace, options: &Options, resources: &mut dyn Resour
     scenarios.sort_by_key(|&(position, _)| position);
     let plan = Plan { models, scenarios: scenarios.into_iter().map(|(_, scenario)| scenario).collect() };
     check_case_count(&plan, report);
-    plan
+    repeated(automata.iter().map(|automaton| (automaton.name.as_str(), automaton.span)))
+        .for_each(|twice| report.add(twice));
+    (plan, automata)
 }
 
 fn subjects<'a>(namespace: &'a Namespace, report: &mut Report) -> Vec<Subject<'a>> {
@@ -62,6 +76,7 @@ fn subjects<'a>(namespace: &'a Namespace, report: &mut Report) -> Vec<Subject<'a
         let (on, span) = match item {
             Item::Scenario(scenario) => (&scenario.on, scenario.name.span),
             Item::Mission(mission) if !subjects.is_empty() => (&mission.on, mission.name.span),
+            Item::Automaton(automaton) => (&automaton.on, automaton.name.span),
             Item::Profile(profile) => (&profile.on, profile.name.span),
             Item::Goal(goal) => (&goal.on, goal.name.span),
             Item::Procedure(procedure) => (&procedure.on, procedure.name.span),

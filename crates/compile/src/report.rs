@@ -69,6 +69,6 @@ impl Report {
         if self.has_errors() {
             return Compiled { diagnostics: self.diagnostics, ..Compiled::default() };
         }
-        Compiled { plan, campaigns, diagnostics: self.diagnostics, remarks: self.remarks }
+        Compiled { plan, campaigns, diagnostics: self.diagnostics, remarks: self.remarks, ..Compiled::default() }
     }
 }

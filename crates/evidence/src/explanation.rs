@@ -5,6 +5,7 @@ use crate::{CaseRun, counted, printable};
 use ironbird_diagnostic::Span;
 use ironbird_ir::format_duration;
 use ironbird_ir::outcome::{Fault, StepOutcome, StepStatus, Verdict};
+use ironbird_ir::scenario::Action;
 
 const MOST_FAILED_STEPS: usize = 20;
 const MOST_LOG_LINES: usize = 10;
@@ -46,6 +47,11 @@ impl CaseRun<'_> {
 
     /// For the verdicts that no step or fault accounts for.
     fn plain_reason(&self) -> Option<String> {
+        if let Some(step) = self.outcome.steps.last().filter(|step| step.status == StepStatus::Unmet)
+            && let Action::Assume { reason, .. } = &self.scenario().instructions[step.instruction as usize].action
+        {
+            return Some(format!("stopped {}: {}", self.moment(step.tick), printable(reason)));
+        }
         match self.outcome.verdict {
             Verdict::Inconclusive => Some("nothing was judged: the scenario needs a `check` or a `wait`".into()),
             Verdict::Cancelled => Some("the run was cancelled during this case".into()),

@@ -59,6 +59,8 @@ pub enum StepStatus {
     Failed,
     TimedOut,
     TooEarly,
+    /// An assumption did not hold, so the case could not test what it was for.
+    Unmet,
 }
 
 impl StepStatus {

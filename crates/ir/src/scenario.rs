@@ -109,6 +109,21 @@ pub enum Action {
         latest: ExprId,
     },
     Note(String),
+    /// Sets a free input for exactly one tick, and runs that tick.
+    Pulse {
+        signal: SignalId,
+        value: ExprId,
+    },
+    /// Gives a local a new value.
+    Let {
+        signal: SignalId,
+        value: ExprId,
+    },
+    /// Ends the case, which then cannot pass, unless the condition holds.
+    Assume {
+        condition: ExprId,
+        reason: String,
+    },
     Vectors(Box<vectors::Vectors>),
 }
 
@@ -120,6 +135,9 @@ impl Action {
                 [Some(value), None, None]
             }
             Action::Run { length: operand } | Action::Check { condition: operand } => [Some(operand), None, None],
+            Action::Pulse { value: operand, .. }
+            | Action::Let { value: operand, .. }
+            | Action::Assume { condition: operand, .. } => [Some(operand), None, None],
             Action::Hold { condition, length } => [Some(condition), Some(length), None],
             Action::Wait { condition, earliest, latest } => [Some(condition), earliest, Some(latest)],
             Action::Clear { .. } | Action::Note(_) | Action::Vectors(_) => [None; 3],

@@ -19,7 +19,7 @@ const SLICE_WORK: u64 = 1 << 23;
 pub(crate) enum Halt {
     Fault(Fault),
     Cancelled,
-    /// A wait timed out.
+    /// A wait timed out, or an assumption did not hold.
     GaveUp,
 }
 
@@ -78,7 +78,7 @@ impl<'a, 'b> Execution<'a, 'b> {
             Verdict::Cancelled
         } else if any(StepStatus::is_failure) {
             Verdict::Failed
-        } else if any(|status| status == StepStatus::Passed) {
+        } else if any(|status| status == StepStatus::Passed) && !any(|status| status == StepStatus::Unmet) {
             Verdict::Passed
         } else {
             Verdict::Inconclusive
@@ -117,6 +117,17 @@ impl<'a, 'b> Execution<'a, 'b> {
             Action::Inject { signal, value } => self.give(signal, value, Stimulus::Inject)?,
             Action::Clear { signal } => self.stimulate(Stimulus::Clear(signal), None),
             Action::Vectors(ref vectors) => self.vectors(vectors)?,
+            Action::Pulse { signal, value } => self.pulse(signal, value)?,
+            Action::Let { signal, value } => {
+                let word = self.simulation.evaluate(value)?;
+                self.record(StepStatus::Done, Some((signal, word)));
+                self.simulation.stimulate(Stimulus::Tune(signal, word));
+            }
+            Action::Assume { condition, .. } => {
+                let holds = self.simulation.evaluate(condition)? != 0;
+                self.record(if holds { StepStatus::Done } else { StepStatus::Unmet }, None);
+                holds.then_some(()).ok_or(Halt::GaveUp)?;
+            }
             Action::Note(_) => self.record(StepStatus::Done, None),
             Action::Run { length } => {
                 let end = self.tick_after(length)?;
@@ -147,6 +158,15 @@ impl<'a, 'b> Execution<'a, 'b> {
         self.record(StepStatus::Done, given);
         self.simulation.stimulate(stimulus);
         self.pending = true;
+    }
+
+    /// Going back is no change that awaits a tick, so a `wait` sees what the pulse's own tick gave.
+    fn pulse(&mut self, signal: SignalId, value: ExprId) -> Result<(), Halt> {
+        let before = self.simulation.last_set(signal)?;
+        self.give(signal, value, Stimulus::Set)?;
+        self.advance_to(self.simulation.ticks() + 1, None)?;
+        self.simulation.stimulate(Stimulus::Set(signal, before));
+        Ok(())
     }
 
     fn hold(&mut self, condition: ExprId, length: ExprId) -> Result<(), Halt> {

@@ -85,6 +85,14 @@ impl<'a> Simulation<'a> {
         (self.time() / self.system.model.tick) as u64
     }
 
+    /// The value that a free input was last given, whatever is injected.
+    pub fn last_set(&mut self, signal: SignalId) -> Result<Word, Fault> {
+        self.initialise()?;
+        let step = &self.system.step;
+        Ok(self.memory
+            [if step.injections.contains_key(&signal) { step.layout.own(signal) } else { step.layout.signal(signal) }])
+    }
+
     pub fn stimulate(&mut self, stimulus: Stimulus) {
         let tunes = matches!(stimulus, Stimulus::Tune(..));
         if self.stage != Stage::Running {

@@ -6,6 +6,7 @@ mod open;
 mod rows;
 mod stimulus;
 mod sweep;
+mod variable;
 mod vectors;
 
 use crate::builder::{Builder, Timing};
@@ -56,7 +57,7 @@ impl<'a> Builder<'a> {
         Scenario { rig, ..draft.scenario }
     }
 
-    fn step(&mut self, step: &ast::Step, draft: &mut Draft) -> Checked<()> {
+    fn step(&mut self, step: &'a ast::Step, draft: &mut Draft) -> Checked<()> {
         let actions = match &step.kind {
             StepKind::Set { target, value } => self.set(target, value)?,
             StepKind::Tune { target, value } => self.tune(target, value, draft.started)?,
@@ -68,6 +69,11 @@ impl<'a> Builder<'a> {
                 vec![self.wait(condition, earliest.as_ref(), latest, draft)?]
             }
             StepKind::Vectors(vectors) => vec![Action::Vectors(Box::new(self.vectors(vectors, draft.started)?))],
+            StepKind::Pulse { target, value } => vec![self.pulse(target, value)?],
+            StepKind::Let { name, value } => vec![self.keep(name, value, draft)?],
+            StepKind::Assume { condition, reason } => {
+                vec![Action::Assume { condition: self.typed(condition, Type::Bool)?, reason: reason.value.clone() }]
+            }
             StepKind::Note(text) => vec![Action::Note(text.value.clone())],
             _ => return self.heading(step, draft),
         };
@@ -161,11 +167,13 @@ impl<'a> Builder<'a> {
                 draft.pending = Some(instruction.span);
             }
             Action::Run { length } if matches!(self.constant(length), Ok(Some(0))) => {}
-            Action::Run { .. } | Action::Hold { .. } | Action::Wait { .. } | Action::Vectors(_) => {
-                (draft.started, draft.pending) = (true, None)
-            }
+            Action::Run { .. }
+            | Action::Hold { .. }
+            | Action::Wait { .. }
+            | Action::Pulse { .. }
+            | Action::Vectors(_) => (draft.started, draft.pending) = (true, None),
             Action::Check { .. } => self.warn_if_stale(instruction, draft),
-            Action::Note(_) => {}
+            Action::Note(_) | Action::Let { .. } | Action::Assume { .. } => {}
         }
     }
 
@@ -187,6 +195,8 @@ fn changed(action: &Action) -> Option<SignalId> {
         Action::Set { signal, .. }
         | Action::Tune { signal, .. }
         | Action::Inject { signal, .. }
+        | Action::Pulse { signal, .. }
+        | Action::Let { signal, .. }
         | Action::Clear { signal } => Some(signal),
         _ => None,
     }

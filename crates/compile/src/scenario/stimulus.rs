@@ -12,11 +12,18 @@ use ironbird_ir::scenario::Action;
 use ironbird_syntax::ast;
 
 impl Builder<'_> {
-    pub(super) fn set(&mut self, target: &ast::Target, value: &ast::Expr) -> Checked<Vec<Action>> {
+    pub fn set(&mut self, target: &ast::Target, value: &ast::Expr) -> Checked<Vec<Action>> {
         let place = self.step_target(target, codes::NOT_FREE)?;
         self.check_free(&place, target.span)?;
         let values = self.values_in_range(&place, value)?;
         Ok(values.into_iter().map(|(signal, value)| Action::Set { signal, value }).collect())
+    }
+
+    pub fn pulse(&mut self, target: &ast::Target, value: &ast::Expr) -> Checked<Action> {
+        match self.set(target, value)?[..] {
+            [Action::Set { signal, value }] => Ok(Action::Pulse { signal, value }),
+            _ => self.refuse(error(codes::SHAPE_MISMATCH, target.span, "a `pulse` takes one signal, and not an array")),
+        }
     }
 
     pub(super) fn tune(&mut self, target: &ast::Target, value: &ast::Expr, started: bool) -> Checked<Vec<Action>> {

@@ -34,6 +34,7 @@ pub(super) struct StepResult<'a> {
 }
 
 /// A step that judges nothing is `done`. A `wait` that fails is `timed_out` or `too_early`.
+/// An `assume` that does not hold is `unmet`.
 #[derive(Serialize, JsonSchema)]
 #[serde(remote = "StepStatus", rename = "StepStatus", rename_all = "snake_case")]
 enum Status {
@@ -42,6 +43,7 @@ enum Status {
     Failed,
     TimedOut,
     TooEarly,
+    Unmet,
 }
 
 /// Why a case could not go on.
@@ -115,6 +117,9 @@ fn first_word(action: &Action) -> &'static str {
         Action::Check { .. } | Action::Hold { .. } => "check",
         Action::Wait { .. } => "wait",
         Action::Note(_) => "note",
+        Action::Pulse { .. } => "pulse",
+        Action::Let { .. } => "let",
+        Action::Assume { .. } => "assume",
         Action::Vectors(_) => "vectors",
     }
 }

@@ -39,7 +39,7 @@ impl Demands {
     fn add(&mut self, model: &Model, action: &Action) {
         self.probes.extend(action.operands());
         match *action {
-            Action::Tune { signal, .. } => self.tuned.extend([signal]),
+            Action::Tune { signal, .. } | Action::Let { signal, .. } => self.tuned.extend([signal]),
             Action::Inject { signal, .. } | Action::Clear { signal } => self.injected.extend([signal]),
             Action::Vectors(ref vectors) => {
                 let given = vectors.stimuli.iter().map(|column| column.signal);
@@ -47,7 +47,12 @@ impl Demands {
             }
             Action::Hold { condition, .. } => self.stops.push((condition, false)),
             Action::Wait { condition, .. } => self.stops.push((condition, true)),
-            Action::Set { .. } | Action::Run { .. } | Action::Check { .. } | Action::Note(_) => {}
+            Action::Set { .. }
+            | Action::Run { .. }
+            | Action::Check { .. }
+            | Action::Note(_)
+            | Action::Pulse { .. }
+            | Action::Assume { .. } => {}
         }
     }
 }

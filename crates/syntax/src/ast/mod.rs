@@ -2,6 +2,7 @@
 //!
 //! Whatever holds a syntax error is left out, so every node here is complete.
 
+mod automaton;
 mod component;
 mod expression;
 mod goal;
@@ -11,6 +12,7 @@ mod profile;
 mod requirement;
 mod scenario;
 
+pub use automaton::*;
 pub use component::*;
 pub use expression::*;
 pub use goal::*;
@@ -36,6 +38,7 @@ pub enum Item {
     Profile(Profile),
     Scenario(Scenario),
     Campaign(Campaign),
+    Automaton(Automaton),
     Mission(Box<Mission>),
     Segment(SegmentTemplate),
     Phase(Box<PhaseTemplate>),

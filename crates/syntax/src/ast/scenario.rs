@@ -34,6 +34,19 @@ pub enum StepKind {
         value: Expr,
     },
     Clear(Target),
+    Pulse {
+        target: Target,
+        value: Expr,
+    },
+    Let {
+        name: Name,
+        value: Expr,
+    },
+    /// `assume condition else "reason"`
+    Assume {
+        condition: Expr,
+        reason: Text,
+    },
     Run(Expr),
     /// `check condition for duration`
     Check {

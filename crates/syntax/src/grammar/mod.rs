@@ -1,5 +1,6 @@
 //! The grammar, one file per notation. Each rule reads its tokens and returns its abstract syntax.
 
+mod automaton;
 mod component;
 mod expression;
 mod goal;
@@ -23,6 +24,7 @@ const ITEMS: &[Rule<Item>] = &[
     ("system", |p, head| component::component(p, head, true).map(Item::Component)),
     ("profile", |p, head| profile::profile(p, head).map(Item::Profile)),
     ("scenario", |p, head| scenario::scenario(p, head).map(Item::Scenario)),
+    ("automaton", |p, head| automaton::automaton(p, head).map(Item::Automaton)),
     ("campaign", |p, head| scenario::campaign(p, head).map(Item::Campaign)),
     ("mission", |p, head| mission::mission(p, head).map(|mission| Item::Mission(Box::new(mission)))),
     ("segment", |p, head| phase::segment_template(p, head).map(Item::Segment)),

@@ -16,6 +16,11 @@ const STEPS: &[Rule<StepKind>] = &[
     ("tune", |p, _| equation(p).map(|Equation { target, value, .. }| StepKind::Tune { target, value })),
     ("inject", |p, _| equation(p).map(|Equation { target, value, .. }| StepKind::Inject { target, value })),
     ("clear", |p, _| target(p).map(StepKind::Clear)),
+    ("pulse", |p, _| equation(p).map(|Equation { target, value, .. }| StepKind::Pulse { target, value })),
+    ("let", |p, _| Some(StepKind::Let { name: name(p)?, value: p.expect("=").and_then(|()| expression(p))? })),
+    ("assume", |p, _| {
+        Some(StepKind::Assume { condition: expression(p)?, reason: p.expect("else").and_then(|()| text(p))? })
+    }),
     ("note", |p, _| text(p).map(StepKind::Note)),
     ("sweep", |p, _| sweep(p)),
     ("vectors", |p, _| vectors(p).map(StepKind::Vectors)),
