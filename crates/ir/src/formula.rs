@@ -97,6 +97,18 @@ impl Model {
         visit(id, kind);
     }
 
+    /// The `=>` that the user wrote in a requirement, by rising id.
+    pub fn implications(&self, requirement: &Requirement) -> Vec<FormulaId> {
+        let mut found = Vec::new();
+        if let Some(formula) = requirement.formula.filter(|_| !requirement.is_observer) {
+            self.visit_formula(formula, &mut |id, kind| {
+                found.extend(matches!(kind, FormulaKind::Implies(..)).then_some(id))
+            });
+        }
+        found.sort_unstable();
+        found
+    }
+
     /// Whether no temporal operator stands in a formula.
     pub fn is_plain(&self, id: FormulaId) -> bool {
         let kind = self.formulas[id].kind;

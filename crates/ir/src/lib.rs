@@ -10,6 +10,7 @@ pub mod formula;
 pub mod goal;
 mod id;
 pub mod interpret;
+pub mod judgement;
 pub mod lower;
 pub mod mission;
 pub mod model;

@@ -13,6 +13,8 @@ pub struct Demands {
     pub probes: Vec<ExprId>,
     /// Conditions, each with the value that ends a stretch of ticks.
     pub stops: Vec<(ExprId, bool)>,
+    /// Whether the requirements are judged.
+    pub watch: bool,
 }
 
 impl Demands {

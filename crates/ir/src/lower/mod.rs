@@ -9,6 +9,7 @@ mod injection;
 mod machine;
 mod start;
 mod tick;
+mod watch;
 
 pub use demands::Demands;
 

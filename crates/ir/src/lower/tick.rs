@@ -37,6 +37,9 @@ impl Lowering<'_> {
         self.switch(layout.rig, 1, stimuli, &mut before);
         self.switch(layout.rig, 1, observers, &mut after);
         self.stops(demands, &mut after);
+        if demands.watch {
+            self.watch(&mut after);
+        }
         (self.step.before, self.step.system, self.step.after) = (before, system, after);
     }
 

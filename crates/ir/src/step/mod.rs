@@ -3,10 +3,12 @@
 mod layout;
 mod term;
 mod trap;
+mod watch;
 
 pub use layout::{Injection, Layout, Purpose, Slot, Tuning};
 pub use term::{Node, Term, TermId, Terms};
 pub use trap::{Problem, Site, SiteId, Subject, Trap};
+pub use watch::{LOG_LENGTH, Watch};
 
 use crate::foreign::{Link, Part};
 use crate::model::{ExprId, SignalId};
@@ -64,6 +66,8 @@ pub struct Step {
     pub probes: FxHashMap<ExprId, TermId>,
     /// What to put in [`Layout::condition`] to stop after the tick in which an expression has a value.
     pub stops: FxHashMap<(ExprId, bool), Word>,
+    /// Present if it was demanded, and the model has a formal requirement.
+    pub watch: Option<Watch>,
 }
 
 impl Step {
