@@ -36,6 +36,7 @@ impl CaseRun<'_> {
             self.quote(fault.span, &mut lines);
         }
         lines.extend(self.plain_reason());
+        self.explain_situations(&mut lines);
         let log = &self.outcome.log[self.outcome.log.len().saturating_sub(MOST_LOG_LINES)..];
         lines.extend(log.iter().map(|line| format!("log: {}", printable(line))));
         lines
@@ -53,6 +54,10 @@ impl CaseRun<'_> {
             return Some(format!("stopped {}: {}", self.moment(step.tick), printable(reason)));
         }
         match self.outcome.verdict {
+            _ if let Some(shortfall) = self.shortfall() => Some(shortfall),
+            Verdict::Inconclusive if self.scenario().flight.is_some() => {
+                Some("nothing was judged: a mission needs a requirement that it tests".into())
+            }
             Verdict::Inconclusive => Some("nothing was judged: the scenario needs a `check` or a `wait`".into()),
             Verdict::Cancelled => Some("the run was cancelled during this case".into()),
             Verdict::NotRun => Some("the run ended before this case".into()),
@@ -90,7 +95,7 @@ impl CaseRun<'_> {
         format!("fault{moment}: {}", printable(&fault.message))
     }
 
-    fn moment(&self, tick: u64) -> String {
+    pub(crate) fn moment(&self, tick: u64) -> String {
         match tick {
             0 => "before the first tick".into(),
             _ => format!("at tick {tick} ({})", format_duration((tick as i64).saturating_mul(self.model().tick))),

@@ -10,6 +10,7 @@ pub mod compare;
 mod diagnostic;
 pub mod document;
 mod explanation;
+mod flight;
 pub mod html;
 mod json;
 mod junit;
@@ -20,6 +21,7 @@ mod schema;
 mod text;
 mod verdict;
 
+pub use flight::{RunningSegment, Situation};
 pub use json::{CaseStream, JsonSink, write_document, write_listing};
 pub use junit::JunitSink;
 pub use run::{CaseRun, Run, Sink, Summary};

@@ -28,6 +28,8 @@ pub struct Outcome {
     pub log: Vec<String>,
     /// The positions among the model's marks of those that were set.
     pub marks: Vec<u32>,
+    /// For a mission's case.
+    pub flight: Option<Box<crate::mission::Log>>,
 }
 
 impl From<Fault> for Outcome {

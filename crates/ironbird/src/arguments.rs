@@ -24,6 +24,24 @@ pub struct Cases {
     /// Select this campaign's scenarios; may be repeated
     #[arg(long = "campaign", value_name = "NAME")]
     campaigns: Vec<String>,
+    /// Select this mission's paths; may be repeated
+    #[arg(long = "mission", value_name = "NAME")]
+    missions: Vec<String>,
+    /// Keep only paths of these classes: nominal, positive, exception, negative, misuse
+    #[arg(long = "class", value_name = "CLASS", value_delimiter = ',')]
+    classes: Vec<String>,
+    /// Keep only paths of these categories: mission, operation
+    #[arg(long = "category", value_name = "CATEGORY", value_delimiter = ',')]
+    categories: Vec<String>,
+    /// Keep only paths that are expected at least this often per flight
+    #[arg(long, value_name = "RATE", value_parser = rate)]
+    min_frequency: Option<f64>,
+    /// Keep only what verifies this requirement; may be repeated
+    #[arg(long, value_name = "ID")]
+    verifies: Vec<String>,
+    /// Order by these keys: class, category, frequency, requirement [default: source order]
+    #[arg(long, value_name = "KEY", value_delimiter = ',')]
+    order: Vec<String>,
     /// How the system's parts run [default: mil]
     #[arg(long)]
     profile: Option<String>,
@@ -31,9 +49,16 @@ pub struct Cases {
 
 impl Cases {
     pub fn load(self) -> Result<Suite, Refusal> {
-        let Self { path, scenarios, campaigns, profile } = self;
-        Suite::load(&path.unwrap_or_else(|| ".".into()), &Selection { scenarios, campaigns, profile })
+        let Self { path, scenarios, campaigns, missions, classes, categories, min_frequency, verifies, order, profile } =
+            self;
+        let selection =
+            Selection { scenarios, campaigns, missions, classes, categories, verifies, min_frequency, order, profile };
+        Suite::load(&path.unwrap_or_else(|| ".".into()), &selection)
     }
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|rate: &f64| rate.is_finite() && *rate >= 0.0).ok_or("write a number such as `1e-5`")
 }
 
 /// The files that a run is written to.

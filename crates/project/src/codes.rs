@@ -48,6 +48,7 @@ pub fn every() -> Vec<&'static Code> {
     let mut codes = [
         ironbird_syntax::codes::ALL,
         ironbird_compile::codes::ALL,
+        ironbird_compile::mission_codes::ALL,
         ironbird_compile::requirement_codes::ALL,
         ironbird_evidence::codes::ALL,
         ironbird_foreign::codes::ALL,

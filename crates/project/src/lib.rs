@@ -12,6 +12,7 @@ mod output;
 mod pack;
 mod profile;
 mod refusal;
+mod registration;
 mod request;
 mod run;
 mod scaffold;

@@ -12,33 +12,51 @@ use serde::{Deserialize, Serialize};
 pub struct Selection {
     pub scenarios: Vec<String>,
     pub campaigns: Vec<String>,
+    pub missions: Vec<String>,
+    /// This and the next three are filters. Each that is given narrows what the names select.
+    pub classes: Vec<String>,
+    pub categories: Vec<String>,
+    pub verifies: Vec<String>,
+    pub min_frequency: Option<f64>,
+    /// What to sort by, first key first. Source order if empty.
+    pub order: Vec<String>,
     /// As `--profile` takes it. `mil` if absent.
     pub profile: Option<String>,
 }
 
 impl Selection {
     pub fn is_whole_project(&self) -> bool {
-        self.scenarios.is_empty() && self.campaigns.is_empty()
+        self.is_nameless() && !self.has_filters()
     }
 
-    /// Leaves the selected scenarios in the plan, in source order. Returns what is wrong with the selection.
+    fn is_nameless(&self) -> bool {
+        self.scenarios.is_empty() && self.campaigns.is_empty() && self.missions.is_empty()
+    }
+
+    /// Leaves the selected scenarios in the plan, in order. Returns what is wrong with the selection.
     pub(crate) fn apply(&self, plan: &mut Plan, campaigns: &[Campaign]) -> Vec<Diagnostic> {
         let scenario_names: Vec<&str> = plan.scenarios.iter().map(|scenario| scenario.name.as_str()).collect();
         let campaign_names: Vec<&str> = campaigns.iter().map(|campaign| campaign.name.as_str()).collect();
         let mut unknown = Vec::new();
-        let mut selected = vec![self.is_whole_project(); plan.scenarios.len()];
+        let mut selected = vec![self.is_nameless(); plan.scenarios.len()];
         for index in find("scenario", &self.scenarios, &scenario_names, &mut unknown) {
             selected[index] = true;
         }
         for campaign in find("campaign", &self.campaigns, &campaign_names, &mut unknown) {
             campaigns[campaign].scenarios.iter().for_each(|&index| selected[index] = true);
         }
+        let charts = plan.models.iter().flat_map(|model| &model.charts);
+        find("mission", &self.missions, &charts.map(|chart| chart.name.as_str()).collect::<Vec<_>>(), &mut unknown);
+        for (scenario, selected) in plan.scenarios.iter().zip(&mut selected) {
+            let chart = scenario.flight.as_ref().map(|flight| &plan.models[scenario.model].charts[flight.chart]);
+            *selected |= chart.is_some_and(|chart| self.missions.contains(&chart.name));
+        }
         if !unknown.is_empty() {
             return unknown;
         }
         let mut selected = selected.into_iter();
         plan.scenarios.retain(|_| selected.next() == Some(true));
-        check_size(plan).into_iter().collect()
+        self.arrange(&mut plan.scenarios).err().or_else(|| check_size(plan)).into_iter().collect()
     }
 }
 

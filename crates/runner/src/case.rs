@@ -2,13 +2,15 @@
 
 mod vectors;
 
+use crate::pilot::Pilot;
 use crate::trace::Trace;
 use crate::{Simulation, Stimulus, fault};
 use ironbird_diagnostic::Span;
+use ironbird_ir::Word;
+use ironbird_ir::mission::{Flight, Log};
 use ironbird_ir::model::{ExprId, Role, SignalId};
 use ironbird_ir::outcome::{Cause, Fault, Outcome, StepOutcome, StepStatus, Verdict};
 use ironbird_ir::scenario::{Action, Scenario};
-use ironbird_ir::{Value, Word, format_duration};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -47,6 +49,7 @@ pub(crate) struct Execution<'a, 'b> {
     /// Whether a stimulus still awaits its first tick.
     pending: bool,
     steps: Vec<StepOutcome>,
+    flight: Option<Box<Log>>,
 }
 
 impl<'a, 'b> Execution<'a, 'b> {
@@ -61,12 +64,22 @@ impl<'a, 'b> Execution<'a, 'b> {
             simulation.keep_initial();
         }
         let steps = Vec::with_capacity(scenario.instructions.len());
-        Execution { simulation, scenario, trace, limits, began: Instant::now(), counter: 0, pending: false, steps }
+        Execution {
+            simulation,
+            scenario,
+            trace,
+            limits,
+            began: Instant::now(),
+            counter: 0,
+            pending: false,
+            flight: None,
+            steps,
+        }
     }
 
     /// Runs the scenario's case of this number to its end.
-    pub fn run(mut self, number: u64) -> Outcome {
-        let halt = self.run_instructions(number).err();
+    pub fn run(mut self, number: u64, run_seed: u64) -> Outcome {
+        let halt = self.run_instructions(number, run_seed).err();
         let mut log = Vec::new();
         let finished = self.simulation.finish(&mut log);
         let cancelled = matches!(halt, Some(Halt::Cancelled));
@@ -83,13 +96,15 @@ impl<'a, 'b> Execution<'a, 'b> {
         } else {
             Verdict::Inconclusive
         };
+        let verdict = self.flight.as_ref().map_or(verdict, |log| log.temper(verdict));
+        self.flight.iter_mut().filter(|_| verdict == Verdict::Passed).for_each(|log| log.segments = Vec::new());
         let (system, memory) = (self.simulation.system, self.simulation.memory());
         let marks = (0..).zip(&system.model.marks).filter(|&(_, &mark)| memory[system.step.layout.signal(mark)] != 0);
         let marks = marks.map(|(position, _)| position).collect();
-        Outcome { verdict, ticks: self.simulation.ticks(), steps: self.steps, fault, log, marks }
+        Outcome { verdict, ticks: self.simulation.ticks(), steps: self.steps, fault, log, marks, flight: self.flight }
     }
 
-    fn run_instructions(&mut self, number: u64) -> Result<(), Halt> {
+    fn run_instructions(&mut self, number: u64, run_seed: u64) -> Result<(), Halt> {
         for (signal, word) in self.scenario.swept(number) {
             self.check_range(signal, word, self.scenario.span)?;
             let role = self.simulation.system.model.signals[signal].role;
@@ -99,6 +114,9 @@ impl<'a, 'b> Execution<'a, 'b> {
             } else {
                 Stimulus::Tune(signal, word)
             });
+        }
+        if let Some(flight) = &self.scenario.flight {
+            self.fly(flight, number, run_seed)?;
         }
         while let Some(instruction) = self.scenario.instructions.get(self.counter) {
             self.act(&instruction.action)?;
@@ -130,7 +148,7 @@ impl<'a, 'b> Execution<'a, 'b> {
             }
             Action::Note(_) => self.record(StepStatus::Done, None),
             Action::Run { length } => {
-                let end = self.tick_after(length)?;
+                let end = self.simulation.tick_after(length)?;
                 self.advance_to(end, None)?;
                 self.record(StepStatus::Done, None);
             }
@@ -170,7 +188,7 @@ impl<'a, 'b> Execution<'a, 'b> {
     }
 
     fn hold(&mut self, condition: ExprId, length: ExprId) -> Result<(), Halt> {
-        let end = self.tick_after(length)?;
+        let end = self.simulation.tick_after(length)?;
         if end == self.simulation.ticks() {
             return Err(self
                 .refusal(Cause::Constraint, "a check for no time judges nothing".into(), self.span())
@@ -182,8 +200,8 @@ impl<'a, 'b> Execution<'a, 'b> {
     }
 
     fn wait(&mut self, condition: ExprId, earliest: Option<ExprId>, latest: ExprId) -> Result<(), Halt> {
-        let earliest = earliest.map_or(Ok(0), |earliest| self.tick_after(earliest))?;
-        let latest = self.tick_after(latest)?;
+        let earliest = earliest.map_or(Ok(0), |earliest| self.simulation.tick_after(earliest))?;
+        let latest = self.simulation.tick_after(latest)?;
         let already = !self.pending && self.simulation.evaluate(condition)? != 0;
         if !already && !self.advance_to(latest, Some((condition, true)))? {
             self.simulation.initial()?;
@@ -194,17 +212,24 @@ impl<'a, 'b> Execution<'a, 'b> {
         Ok(())
     }
 
-    /// The tick that lies a length of time ahead.
-    fn tick_after(&mut self, length: ExprId) -> Result<u64, Fault> {
-        let model = self.simulation.system.model;
-        let time = self.simulation.evaluate(length)? as i64;
-        let problem = match self.simulation.time().checked_add(time) {
-            _ if time < 0 => "is negative".into(),
-            _ if time % model.tick != 0 => format!("is not a multiple of the tick, {}", format_duration(model.tick)),
-            None => "reaches past the last time that can be counted, 292 years".into(),
-            Some(end) => return Ok((end / model.tick) as u64),
+    /// Flies a mission's path. The log is kept whatever ends the flight.
+    fn fly(&mut self, flight: &Flight, number: u64, run_seed: u64) -> Result<(), Halt> {
+        let (model, scenario) = (self.simulation.system.model, self.scenario);
+        let Some(program) = flight.program.map(|index| &model.programs[index]) else {
+            return Err(self.refusal(Cause::Constraint, "the mission is a draft".into(), self.span()).into());
         };
-        Err(self.refusal(Cause::Constraint, format!("{} {problem}", format_duration(time)), model.exprs[length].span))
+        let mut pilot = Pilot::new(program, flight, scenario.flight_case(number), scenario.case_seed(run_seed, number));
+        let mut fly = || {
+            pilot.prepare(self.simulation, |signal| scenario.sweeps.iter().any(|sweep| sweep.target == signal))?;
+            while let Some(wake) = pilot.act(self.simulation)? {
+                self.advance_to(wake, Some((program.alarmed, true)))?;
+            }
+            Ok(())
+        };
+        let flown = fly();
+        let faulted = if let Err(Halt::Fault(fault)) = &flown { fault.tick } else { None };
+        self.flight = Some(Box::new(pilot.finish(self.simulation.ticks().max(faulted.unwrap_or(0)))));
+        flown
     }
 
     /// Runs up to a tick, and tells whether `stop` ended it, there or earlier.
@@ -239,16 +264,12 @@ impl<'a, 'b> Execution<'a, 'b> {
     }
 
     fn check_range(&self, id: SignalId, word: Word, span: Span) -> Result<(), Fault> {
-        let model = self.simulation.system.model;
-        let signal = &model.signals[id];
-        if signal.range.is_some_and(|range| !range.contains(Value::from_word(signal.ty.kind(), word))) {
-            return Err(self.refusal(Cause::Range, fault::out_of_range(model, id, word), span));
-        }
-        Ok(())
+        let outside = fault::outside_range(self.simulation.system.model, id, word);
+        outside.map_or(Ok(()), |message| Err(self.refusal(Cause::Range, message, span)))
     }
 
     fn span(&self) -> Span {
-        self.scenario.instructions[self.counter].span
+        self.scenario.instructions.get(self.counter).map_or(self.scenario.span, |instruction| instruction.span)
     }
 
     fn refusal(&self, cause: Cause, message: String, span: Span) -> Fault {

@@ -23,7 +23,14 @@ pub(crate) fn explain(system: &System, trap: Trap, memory: &[Word], tick: u64, p
     Fault { cause, message, span: site.span, tick: Some(tick) }
 }
 
-pub(crate) fn out_of_range(model: &Model, signal: SignalId, word: Word) -> String {
+/// Why a value is outside a signal's range, if it is.
+pub(crate) fn outside_range(model: &Model, id: SignalId, word: Word) -> Option<String> {
+    let signal = &model.signals[id];
+    let is_inside = signal.range?.contains(ironbird_ir::Value::from_word(signal.ty.kind(), word));
+    (!is_inside).then(|| out_of_range(model, id, word))
+}
+
+fn out_of_range(model: &Model, signal: SignalId, word: Word) -> String {
     let signal = &model.signals[signal];
     let range = signal.range.expect("only a range can be left");
     let [value, min, max] = [word, range.min.word(), range.max.word()].map(|word| model.show(signal.ty, word));

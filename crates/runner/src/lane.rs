@@ -76,7 +76,8 @@ impl<'a, 'b> Lane<'a, 'b> {
             Trace::create(&folder.join(name), simulation.system, scenario)
         });
         let limits = Limits { cancel: workload.cancel, timeout: workload.options.timeout };
-        let outcome = Execution::new(simulation, scenario, trace.as_mut(), limits).run(case.number);
+        let outcome =
+            Execution::new(simulation, scenario, trace.as_mut(), limits).run(case.number, workload.options.seed);
         trace.map_or(Ok(()), Trace::close)?;
         Ok(outcome)
     }

@@ -4,6 +4,7 @@ mod again;
 mod case;
 mod fault;
 mod lane;
+mod pilot;
 mod schedule;
 mod simulation;
 mod system;
@@ -36,6 +37,8 @@ pub struct Options {
     pub jobs: usize,
     /// The wall time that one case may take.
     pub timeout: Duration,
+    /// The run's, from which each case gets its own.
+    pub seed: u64,
     /// An existing folder that gets a CSV file per case, named by [`trace_name`].
     pub traces: Option<PathBuf>,
     /// A program and arguments that call [`serve_worker`].

@@ -2,12 +2,12 @@
 
 use crate::System;
 use crate::fault;
-use ironbird_ir::Word;
 use ironbird_ir::foreign::{Failed, Part};
 use ironbird_ir::interpret::{evaluate, execute};
 use ironbird_ir::model::{ExprId, RigId, SignalId};
-use ironbird_ir::outcome::Fault;
+use ironbird_ir::outcome::{Cause, Fault};
 use ironbird_ir::step::{Statement, Trap};
+use ironbird_ir::{Word, format_duration};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Stimulus {
@@ -195,6 +195,20 @@ impl<'a> Simulation<'a> {
             Some(index) => Err(fault::of_part(self.system, index, self.ticks(), &mut self.parts)),
             None => Ok(()),
         }
+    }
+
+    /// The tick that lies a length of time ahead.
+    pub fn tick_after(&mut self, length: ExprId) -> Result<u64, Fault> {
+        let model = self.system.model;
+        let time = self.evaluate(length)? as i64;
+        let problem = match self.time().checked_add(time) {
+            _ if time < 0 => "is negative".into(),
+            _ if time % model.tick != 0 => format!("is not a multiple of the tick, {}", format_duration(model.tick)),
+            None => "reaches past the last time that can be counted, 292 years".into(),
+            Some(end) => return Ok((end / model.tick) as u64),
+        };
+        let message = format!("{} {problem}", format_duration(time));
+        Err(Fault { cause: Cause::Constraint, message, span: model.exprs[length].span, tick: Some(self.ticks()) })
     }
 
     fn prepare(&mut self) -> Result<(), Fault> {

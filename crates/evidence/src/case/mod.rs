@@ -4,6 +4,7 @@ mod step;
 mod values;
 
 use crate::CaseRun;
+use crate::flight::{FlightResult, Registration};
 use crate::verdict::CaseVerdict;
 use ironbird_ir::outcome::Verdict;
 use ironbird_ir::plan::{Case, Plan};
@@ -27,6 +28,9 @@ pub(crate) struct CaseEntry<'a> {
     repeat: u64,
     /// The IDs of the requirements that the scenario links.
     verifies: &'a [String],
+    /// For a case of a mission.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<Registration<'a>>,
 }
 
 /// What became of a case.
@@ -52,6 +56,9 @@ pub(crate) struct CaseResult<'a> {
     /// Present exactly when the verdict is `error`.
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<FaultResult<'a>>,
+    /// For a case of a mission.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flight: Option<FlightResult<'a>>,
     /// What foreign parts logged.
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     log: &'a [String],
@@ -79,6 +86,7 @@ impl<'a> CaseEntry<'a> {
             sweep: Values::new(model, scenario.swept(case.number)),
             repeat: case.number % scenario.repeats + 1,
             verifies: &scenario.verifies,
+            path: scenario.flight.as_ref().map(|flight| Registration::new(model, flight)),
         }
     }
 }
@@ -99,6 +107,7 @@ impl<'a> CaseResult<'a> {
             requirements: BTreeMap::new(),
             steps: outcome.steps.iter().map(|step| StepResult::new(case, step)).collect(),
             fault: outcome.fault.as_ref().map(|fault| FaultResult::new(case, fault)),
+            flight: case.flight_result(),
             log: &outcome.log,
         }
     }

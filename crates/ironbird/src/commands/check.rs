@@ -23,11 +23,13 @@ pub fn execute(arguments: Arguments, console: &Console, _: &AtomicBool) -> Resul
     };
     let (scenario_count, case_count) = (suite.plan.scenarios.len() as u64, suite.plan.cases().count());
     let (scenarios, cases) = (counted(scenario_count, "scenario"), counted(case_count, "case"));
+    let lacks = suite.lacks();
+    let ready = lacks.is_empty();
     Ok(console.answer(Answer {
-        body: Checked { ready: true, scenario_count, case_count },
-        lines: vec![format!("Ready: {cases} in {scenarios}. Nothing was run.")],
+        body: Checked { ready, scenario_count, case_count },
+        lines: vec![format!("{}: {cases} in {scenarios}. Nothing was run.", if ready { "Ready" } else { "Draft" })],
         sources: &suite.sources,
-        diagnostics: &[suite.warnings, suite.remarks].concat(),
-        exit: Exit::Passed,
+        diagnostics: &[suite.warnings, suite.remarks, lacks].concat(),
+        exit: if ready { Exit::Passed } else { Exit::Invalid },
     }))
 }

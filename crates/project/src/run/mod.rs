@@ -76,6 +76,10 @@ impl Suite {
         cancel: &AtomicBool,
         sinks: &mut [(&str, &mut dyn Sink)],
     ) -> Result<Summary, Refusal> {
+        let lacks = self.lacks();
+        if !lacks.is_empty() {
+            return Err(Refusal { sources: self.sources.clone(), diagnostics: lacks });
+        }
         let mut reports = self.open_reports(options)?;
         let mut warnings = Vec::new();
         let mut recorder =
@@ -138,6 +142,7 @@ fn runner_options(options: &RunOptions) -> Options {
         backend: options.backend,
         jobs: options.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
         timeout: options.timeout,
+        seed: options.seed,
         traces: options.traces.clone(),
         worker: options.worker.clone(),
     }
