@@ -4,6 +4,7 @@ use crate::declare::{Scope, Slot};
 use crate::names::Entity;
 use crate::namespace::{Layer, Namespace, Template};
 use crate::report::{Checked, Refused, Report, error};
+use crate::stand_in::StandIns;
 use crate::{Resources, codes};
 use ironbird_diagnostic::{Code, Diagnostic, Span};
 use ironbird_ir::model::{InstanceId, MachineId, Model, Signal, SignalId, StateId, Task, Type};
@@ -41,6 +42,7 @@ pub struct Builder<'a> {
     /// One for each of the model's signals.
     pub facts: Vec<Facts>,
     pub site: Site,
+    pub stand_ins: StandIns<'a>,
     /// The project's constants, by the span of their name.
     pub consts: FxHashMap<Span, Slot>,
     /// Declared enums and those of machines' states, by the span of their name.
@@ -122,6 +124,7 @@ impl<'a> Builder<'a> {
             model: Model::default(),
             scopes: Vec::new(),
             facts: Vec::new(),
+            stand_ins: StandIns::default(),
             site: Site { instance, layer: Layer::Project, sees_members: true, state: None, timing },
             consts: FxHashMap::default(),
             enums: FxHashMap::default(),
@@ -144,7 +147,10 @@ impl<'a> Builder<'a> {
     /// Builds the model of a system. Given a component, it only finds faults.
     pub fn build(&mut self, system: &'a Template<'a>) {
         self.declare_system(system);
+        self.choose_stand_ins();
         self.behaviour(self.root());
+        self.bind_stand_ins(false);
+        self.tolerances();
         self.check_initial_values();
         self.schedule();
         self.is_built = true;

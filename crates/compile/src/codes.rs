@@ -52,8 +52,6 @@ ironbird_diagnostic::codes! {
          Parts nest at most 64 deep, and a declaration waits for at most 64 others that are written after it.";
     NOTHING_CONNECTED = "IB0225":
         "`connect a -> b` wires each output of a to the input of b that has the same name. Here there is none.";
-    PROFILE_UNAVAILABLE = "IB0226":
-        "Only the MIL profile can run.";
     LATCHED = "IB0227":
         "Some states' equations write this signal, and in others it keeps its last value. \
          If that is not meant, give it a default with an equation directly inside the machine.";

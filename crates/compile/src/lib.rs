@@ -21,6 +21,8 @@ mod report;
 mod requirement;
 mod scenario;
 mod schedule;
+mod stand_in;
+mod tolerance;
 
 pub use goal::codes as goal_codes;
 pub use mission::codes as mission_codes;
@@ -30,6 +32,7 @@ use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
 use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{Implementation, Interface};
 use ironbird_ir::plan::Plan;
+pub use stand_in::{check_replaced, codes as stand_in_codes};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

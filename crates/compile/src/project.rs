@@ -4,7 +4,7 @@ use crate::builder::Builder;
 use crate::mission::{Missions, outlines};
 use crate::namespace::{Layer, Namespace, Template, repeated};
 use crate::report::{Report, error};
-use crate::{Options, Profile, Resources, codes};
+use crate::{Options, Resources, codes};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_ir::plan::{CASE_LIMIT, Plan};
 use ironbird_syntax::ast::{self, Item};
@@ -23,9 +23,6 @@ pub fn plan(
     resources: &mut dyn Resources,
     report: &mut Report,
 ) -> (Plan, Vec<Specification>) {
-    if options.profile == Profile::Sil {
-        report.add(Diagnostic::error(codes::PROFILE_UNAVAILABLE, "this version runs the MIL profile only"));
-    }
     repeated(namespace.scenarios().map(|scenario| (scenario.name.value.as_str(), scenario.name.span)))
         .for_each(|diagnostic| report.add(diagnostic));
     crate::goal::check_names(namespace, report);
@@ -35,6 +32,10 @@ pub fn plan(
     let mut automata = Vec::new();
     for Subject { system, items } in subjects(namespace, report) {
         let mut builder = Builder::new(namespace, resources, report);
+        builder.stand_ins.profile = options.profile;
+        let profiles =
+            items.iter().filter_map(|(_, item)| if let Item::Profile(profile) = item { Some(profile) } else { None });
+        builder.stand_ins.outer.extend(profiles);
         builder.build(system);
         scenarios.extend(missions.add(&mut builder, &items, models.len()));
         for &(_, item) in &items {
@@ -55,6 +56,7 @@ pub fn plan(
                 _ => {}
             }
         }
+        builder.bind_stand_ins(true);
         builder.remark_undriven();
         used.extend(builder.components());
         models.push(builder.model);

@@ -1,6 +1,6 @@
 //! What the cases in `tests/cases` cannot see: the shape of the model, and which diagnostics are absent.
 
-use ironbird_compile::{Compiled, Options, Profile, Resources, codes, compile};
+use ironbird_compile::{Compiled, Options, Resources, codes, compile};
 use ironbird_diagnostic::{Diagnostic, FileId, Sources};
 use ironbird_ir::foreign::{Flow, Implementation, Interface, Port, PortRole, PortType};
 use ironbird_ir::model::Work;
@@ -164,10 +164,4 @@ fn refuses_endless_growth() {
         codes_of(&format!("{waiting} const K100 = 1; system S {{ tick 1 ms; var x: int = K0 }}")),
         [codes::TOO_LARGE.id]
     );
-}
-
-#[test]
-fn refuses_a_profile_that_it_cannot_run() {
-    let compiled = compile_with("system S { tick 1 ms }", &Options { profile: Profile::Sil });
-    assert_eq!(compiled.diagnostics[0].code, codes::PROFILE_UNAVAILABLE);
 }

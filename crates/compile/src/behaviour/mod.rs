@@ -12,6 +12,9 @@ use ironbird_syntax::ast::Member;
 
 impl Builder<'_> {
     pub fn behaviour(&mut self, instance: InstanceId) {
+        if self.replace(instance) {
+            return;
+        }
         let scope = &self.scopes[instance.index()];
         if let Some(fmu) = &scope.fmu {
             return self.model.tasks.push(Task { instance, work: Work::Foreign(fmu.id) });

@@ -7,3 +7,5 @@ mod range;
 mod require;
 mod undriven;
 mod units;
+
+pub use units::same_unit;

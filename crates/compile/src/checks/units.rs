@@ -21,7 +21,7 @@ impl Builder<'_> {
         let Some(source) = self.plain_source(value) else { return };
         let (target, source) = (&self.model.signals[target], &self.model.signals[source]);
         if let (Some(wanted), Some(found)) = (&target.unit, &source.unit)
-            && !without_spaces(wanted).eq(without_spaces(found))
+            && !same_unit(wanted, found)
         {
             let message = format!("`{}` is in {found}, but `{}` is in {wanted}", source.name, target.name);
             self.complain(
@@ -29,6 +29,10 @@ impl Builder<'_> {
             );
         }
     }
+}
+
+pub fn same_unit(a: &str, b: &str) -> bool {
+    without_spaces(a).eq(without_spaces(b))
 }
 
 fn without_spaces(unit: &str) -> impl Iterator<Item = char> {

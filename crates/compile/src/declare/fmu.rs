@@ -79,7 +79,7 @@ impl Builder<'_> {
         }
     }
 
-    fn check_fixed_step(&mut self, interface: &Interface, instance: &Instance) {
+    pub fn check_fixed_step(&mut self, interface: &Interface, instance: &Instance) {
         if let Some(step) = interface.fixed_step.filter(|&step| step > 0 && instance.period % step != 0) {
             let (period, step) = (format_duration(instance.period), format_duration(step));
             let message = format!("the FMU's fixed step is {step}, and its tick of {period} is no multiple of that");

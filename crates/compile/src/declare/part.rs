@@ -55,7 +55,7 @@ impl<'a> Builder<'a> {
         Some(self.at(self.site_in(instance, Timing::BeforeStart), |this| this.positive_period(tick)))
     }
 
-    fn positive_period(&mut self, period: &ast::Expr) -> Checked<i64> {
+    pub fn positive_period(&mut self, period: &ast::Expr) -> Checked<i64> {
         match self.fixed(period, Type::Duration, "a period")? as i64 {
             length @ 1.. => Ok(length),
             length => {
@@ -96,7 +96,7 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    pub(super) fn argument_name<'n>(&mut self, arg: &'n ast::Arg) -> Checked<&'n ast::Name> {
+    pub fn argument_name<'n>(&mut self, arg: &'n ast::Arg) -> Checked<&'n ast::Name> {
         arg.name.as_ref().ok_or(Refused).or_else(|_| {
             self.refuse(error(codes::BAD_ARGUMENT, arg.span, "this argument has no name").hint("write `name = value`"))
         })

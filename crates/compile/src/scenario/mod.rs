@@ -2,6 +2,7 @@
 
 mod columns;
 mod length;
+mod measure;
 mod open;
 mod rows;
 mod stimulus;
@@ -31,6 +32,8 @@ struct Draft {
     injected: FxHashSet<SignalId>,
     /// What the present step's followers read.
     followed: Vec<SignalId>,
+    /// What its measures are and read.
+    measured: Vec<SignalId>,
     /// Some step was refused, so what it reads is unknown.
     incomplete: bool,
 }
@@ -75,6 +78,7 @@ impl<'a> Builder<'a> {
                 vec![Action::Assume { condition: self.typed(condition, Type::Bool)?, reason: reason.value.clone() }]
             }
             StepKind::Note(text) => vec![Action::Note(text.value.clone())],
+            StepKind::Measure { name, value } => return self.measure(name, value, draft),
             _ => return self.heading(step, draft),
         };
         self.adopt_followers(draft);

@@ -123,8 +123,13 @@ impl<'a> Builder<'a> {
         if draft.incomplete || self.locals.is_empty() {
             return;
         }
-        let read: FxHashSet<_> =
-            draft.scenario.instructions.iter().flat_map(|instruction| &instruction.observed).collect();
+        let read: FxHashSet<_> = draft
+            .scenario
+            .instructions
+            .iter()
+            .flat_map(|instruction| &instruction.observed)
+            .chain(&draft.measured)
+            .collect();
         for (name, local) in std::mem::take(&mut self.locals) {
             if !read.contains(&local) {
                 let message = format!("`{name}` is no input or parameter, and no step reads it");

@@ -90,7 +90,7 @@ impl Builder<'_> {
         let whole = found.iter().find_map(|need| match tasks[need.writer].work {
             Work::Equation(_) => None,
             Work::Machine(_) => Some("a machine"),
-            Work::Foreign(_) => Some("an FMU"),
+            Work::Foreign(_) => Some("an FMU or C part"),
         });
         let hint = match whole {
             Some(whole) => {

@@ -41,8 +41,9 @@ fn transfer(position: usize, variable: &Variable) -> String {
     let (mut element, mut body) = (format!("({})", variable.place.text), "long long ib_i = 0; ".to_owned());
     let mut loops = String::new();
     for (depth, size) in variable.shape.iter().enumerate() {
+        let outer = format!("({}){}", variable.place.text, "[0]".repeat(depth));
         body += &format!(
-            "_Static_assert(sizeof {element} == {size} * sizeof {element}[0], \"it must have {size} elements\"); "
+            "_Static_assert(sizeof {outer} == {size} * sizeof {outer}[0], \"it must have {size} elements\"); "
         );
         loops += &format!("for (long long ib_{depth} = 0; ib_{depth} < {size}; ib_{depth}++) ");
         element += &format!("[ib_{depth}]");

@@ -1,6 +1,6 @@
 //! Constants, enums, components and systems.
 
-use super::{Doc, Expr, Machine, Name, Path, Profile, Range, Text};
+use super::{Doc, Expr, Machine, Name, Path, Profile, Range, StandIn, Text, Tolerance};
 use ironbird_diagnostic::Span;
 
 /// `const NAME: type = value`
@@ -45,6 +45,7 @@ pub enum Member {
     Require(Require),
     Machine(Machine),
     Profile(Profile),
+    Tolerance(Tolerance),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +91,8 @@ pub struct Part {
     pub name: Name,
     pub instance: Instance,
     pub every: Option<Expr>,
+    /// `from c(...) { bindings }`: what runs in its place in every profile.
+    pub code: Option<Box<StandIn>>,
     pub span: Span,
 }
 

@@ -3,6 +3,7 @@
 //! Whatever holds a syntax error is left out, so every node here is complete.
 
 mod automaton;
+mod comparison;
 mod component;
 mod expression;
 mod goal;
@@ -13,6 +14,7 @@ mod requirement;
 mod scenario;
 
 pub use automaton::*;
+pub use comparison::*;
 pub use component::*;
 pub use expression::*;
 pub use goal::*;

@@ -60,6 +60,11 @@ pub enum StepKind {
         latest: Expr,
     },
     Note(Text),
+    /// `measure name = peak(x)`
+    Measure {
+        name: Name,
+        value: Expr,
+    },
     Sweep {
         target: Target,
         values: SweepValues,

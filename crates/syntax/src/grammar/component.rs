@@ -1,13 +1,14 @@
 //! Constants, enums, components and systems.
 
+use super::comparison::tolerance;
 use super::expression::{expression, range};
 use super::literal::text;
 use super::machine::machine;
 use super::name::{at_name, joined, name, path};
-use super::profile::profile;
+use super::profile::{code, profile};
 use crate::ast::{
-    Arg, Component, Connect, Const, Enum, Equation, ExprKind, Instance, Member, Name, Part, Require, Role, Signal,
-    Target, Text, Type, TypeKind,
+    Arg, Component, Connect, Const, Enum, Equation, ExprKind, Instance, Member, Name, Part, Path, Require, Role,
+    Signal, Target, Text, Type, TypeKind,
 };
 use crate::codes;
 use crate::lexer::Class;
@@ -27,6 +28,7 @@ const MEMBERS: &[Rule<Member>] = &[
     ("machine", |p, head| machine(p, head).map(Member::Machine)),
     ("assume", |p, _| expression(p).map(Member::Assume)),
     ("require", require),
+    ("tolerance", |p, head| tolerance(p, head).map(Member::Tolerance)),
     ("profile", |p, head| profile(p, head).map(Member::Profile)),
 ];
 
@@ -126,7 +128,8 @@ fn part(p: &mut Parser, head: Head) -> Option<Member> {
     let name = name(p)?;
     p.expect(":")?;
     let (instance, every) = (instance(p)?, p.clause("every", expression)?);
-    Some(Member::Part(Part { doc: head.doc, name, instance, every, span: p.span_from(head.mark) }))
+    let code = p.clause("from", |p| code(p, Path { segments: vec![name.clone()], span: name.span }))?.map(Box::new);
+    Some(Member::Part(Part { doc: head.doc, name, instance, every, code, span: p.span_from(head.mark) }))
 }
 
 pub fn instance(p: &mut Parser) -> Option<Instance> {

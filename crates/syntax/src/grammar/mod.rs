@@ -1,6 +1,7 @@
 //! The grammar, one file per notation. Each rule reads its tokens and returns its abstract syntax.
 
 mod automaton;
+mod comparison;
 mod component;
 mod expression;
 mod goal;

@@ -3,7 +3,7 @@
 use super::component::instance;
 use super::literal::text;
 use super::name::{joined, name, path};
-use crate::ast::{Binding, Profile, StandIn};
+use crate::ast::{Binding, Path, Profile, StandIn};
 use crate::parser::{Head, Parser};
 
 pub fn profile(p: &mut Parser, head: Head) -> Option<Profile> {
@@ -12,9 +12,14 @@ pub fn profile(p: &mut Parser, head: Head) -> Option<Profile> {
 }
 
 fn stand_in(p: &mut Parser) -> Option<StandIn> {
-    let mark = p.mark();
     let part = path(p)?;
     p.expect(":")?;
+    code(p, part)
+}
+
+/// What runs in the place of `part`.
+pub fn code(p: &mut Parser, part: Path) -> Option<StandIn> {
+    let mark = p.mark();
     let instance = instance(p)?;
     let bindings = if p.at("{") { p.list_block(binding)? } else { Vec::new() };
     Some(StandIn { part, instance, bindings, span: p.span_from(mark) })

@@ -22,6 +22,7 @@ const STEPS: &[Rule<StepKind>] = &[
         Some(StepKind::Assume { condition: expression(p)?, reason: p.expect("else").and_then(|()| text(p))? })
     }),
     ("note", |p, _| text(p).map(StepKind::Note)),
+    ("measure", |p, _| super::comparison::measure(p)),
     ("sweep", |p, _| sweep(p)),
     ("vectors", |p, _| vectors(p).map(StepKind::Vectors)),
     ("open", |p, _| open(p)),

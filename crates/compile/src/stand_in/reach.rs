@@ -1,0 +1,83 @@
+//! Nothing reads or changes what a stand-in has replaced. It would keep its initial value, and a check could pass on that.
+
+use super::codes::REPLACED_SIGNAL;
+use crate::report::error;
+use ironbird_diagnostic::{Diagnostic, Span};
+use ironbird_ir::lower::Demands;
+use ironbird_ir::model::{ExprId, Model, Role, SignalId, Task};
+use ironbird_ir::plan::Plan;
+use ironbird_ir::scenario::{Action, Scenario};
+use std::collections::BTreeMap;
+
+/// Checks the scenarios that the plan holds, so a selection can leave out those that look inside.
+pub fn check_replaced(plan: &Plan) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    for (index, model) in plan.models.iter().enumerate().filter(|(_, model)| !model.foreign.is_empty()) {
+        let mut search = Search { model, replaced: model.replaced(), found: BTreeMap::new() };
+        let mut scenarios = plan.scenarios.iter().filter(|scenario| scenario.model == index).peekable();
+        if scenarios.peek().is_some() {
+            model.tasks.iter().chain(&model.observers).for_each(|task| search.task(task));
+            model
+                .requirements
+                .iter()
+                .for_each(|found| found.observed.iter().for_each(|&signal| search.read(signal, found.span)));
+        }
+        scenarios.for_each(|scenario| search.scenario(scenario));
+        diagnostics.extend(search.found.into_iter().map(|(signal, span)| {
+            let message =
+                format!("`{}` is not bound to the stand-in that replaces its part", model.signals[signal].name);
+            error(REPLACED_SIGNAL, span, message).hint("bind it in the stand-in's braces: `{ name = \"variable\" }`")
+        }));
+    }
+    diagnostics
+}
+
+struct Search<'a> {
+    model: &'a Model,
+    replaced: Vec<bool>,
+    /// The first use of each.
+    found: BTreeMap<SignalId, Span>,
+}
+
+impl Search<'_> {
+    fn change(&mut self, signal: SignalId, span: Span) {
+        if self.replaced[signal.index()] {
+            self.found.entry(signal).or_insert(span);
+        }
+    }
+
+    /// An input or a parameter has its value whether or not the part uses it.
+    fn read(&mut self, signal: SignalId, span: Span) {
+        let (model, found) = (self.model, &self.model.signals[signal]);
+        let is_port = || model.foreign.values().any(|part| part.instance == found.instance);
+        if self.replaced[signal.index()] && !found.is_static() && !(found.role == Role::Input && is_port()) {
+            self.change(signal, span);
+        }
+    }
+
+    fn expr(&mut self, expr: ExprId) {
+        let model = self.model;
+        model.visit_reads(expr, &mut |signal, _| self.read(signal, model.exprs[expr].span));
+    }
+
+    fn task(&mut self, task: &Task) {
+        self.model.visit_task_exprs(&task.work, &mut |expr| self.expr(expr));
+    }
+
+    fn scenario(&mut self, scenario: &Scenario) {
+        let model = self.model;
+        let rig = scenario.rig.map(|rig| &model.rigs[rig]);
+        rig.into_iter().flat_map(|rig| rig.stimuli.iter().chain(&rig.observers)).for_each(|task| self.task(task));
+        let demands = Demands::of(model, [scenario]);
+        demands.probes.iter().for_each(|&expr| self.expr(expr));
+        for instruction in &scenario.instructions {
+            instruction.observed.iter().for_each(|&signal| self.read(signal, instruction.span));
+            if let Action::Vectors(vectors) = &instruction.action {
+                let columns = vectors.stimuli.iter().chain(vectors.expectations.iter().map(|found| &found.column));
+                columns.for_each(|column| self.read(column.signal, instruction.span));
+            }
+        }
+        demands.tuned.iter().for_each(|&signal| self.change(signal, scenario.span));
+        scenario.sweeps.iter().for_each(|sweep| self.read(sweep.target, scenario.span));
+    }
+}
