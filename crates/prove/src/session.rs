@@ -45,6 +45,20 @@ impl Session {
         locked(&self.dropped).insert(target);
     }
 
+    /// The memory of a start, but for the initial one.
+    pub(crate) fn start(&self, start: Start) -> Option<Arc<[Word]>> {
+        Some(locked(&self.starts)[start.checked_sub(1)?].clone())
+    }
+
+    /// The last start's number.
+    pub(crate) fn starts(&self) -> Start {
+        locked(&self.starts).len()
+    }
+
+    pub(crate) fn dropped(&self) -> Vec<usize> {
+        locked(&self.dropped).iter().copied().collect()
+    }
+
     pub(crate) fn is_dropped(&self, target: usize) -> bool {
         locked(&self.dropped).contains(&target)
     }

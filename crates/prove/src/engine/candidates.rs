@@ -1,0 +1,150 @@
+//! Guesses at lemmas, from templates, that no sample refutes.
+
+use super::group::Job;
+use crate::fact::{Atom, Fact, Lemma};
+use crate::graph::{NodeId, Number, Op};
+use crate::session::locked;
+use crate::system::System;
+use ironbird_ir::Kind;
+
+/// An int with no more values than this is taken for a mode, and one with more for a quantity.
+const MAX_MODES: Number = 16;
+const MAX_RUNGS: usize = 16;
+const MAX_CANDIDATES: usize = 3000;
+
+/// One of `excuses` holds, or else the last of `rungs` does. When that fails, the rung before it is tried.
+pub(super) struct Candidate {
+    excuses: Vec<Fact>,
+    rungs: Vec<Fact>,
+}
+
+impl Candidate {
+    pub fn exactly(mut lemma: Lemma) -> Candidate {
+        let rungs = lemma.pop().into_iter().collect();
+        Candidate { excuses: lemma, rungs }
+    }
+
+    /// None once every rung has failed.
+    pub fn lemma(&self) -> Option<Lemma> {
+        Some([&self.excuses[..], &[*self.rungs.last()?]].concat())
+    }
+
+    pub fn weaken(&mut self) {
+        self.rungs.pop();
+    }
+
+    /// Weakens it until it holds in a state.
+    pub fn fit(&mut self, system: &System, state: &[Number]) {
+        let value = |node: NodeId| if let Op::Latch(latch) = system.graph[node].op { state[latch] } else { 0 };
+        if !self.excuses.iter().any(|excuse| excuse.holds(&system.graph, value)) {
+            while self.rungs.last().is_some_and(|rung| !rung.holds(&system.graph, value)) {
+                self.rungs.pop();
+            }
+        }
+    }
+}
+
+/// A latch, with its place and its least and greatest sample.
+#[derive(Clone, Copy)]
+struct Subject {
+    node: NodeId,
+    index: usize,
+    min: Number,
+    max: Number,
+}
+
+impl Job<'_> {
+    /// Bounds on single latches or, with `relations`, what ties two together.
+    pub fn candidates(&self, relations: bool) -> Vec<Candidate> {
+        let system = self.system();
+        let samples: Vec<Vec<Number>> = locked(&self.group.samples).iter().cloned().collect();
+        let needed = system.support(self.open_goals().iter().map(|goal| goal.node));
+        let latches =
+            system.latches.iter().enumerate().filter(|(_, latch)| needed[latch.node.index()] || latch.view.is_time());
+        let subjects = latches.map(|(index, latch)| {
+            let values = || samples.iter().map(|state| state[index]);
+            Subject { node: latch.node, index, min: values().min().unwrap_or(0), max: values().max().unwrap_or(0) }
+        });
+        let knows_reals = matches!(self.backend, super::Backend::Z3(_));
+        let subjects: Vec<Subject> =
+            subjects.filter(|subject| knows_reals || system.graph[subject.node].kind != Kind::Real).collect();
+        let guesses = if relations { self.relations(&subjects, &samples) } else { self.bounds(&[], &subjects) };
+        let known = self.knowledge().lemmas;
+        let fitted = guesses.into_iter().take_while(|_| self.limit.check().is_ok()).filter_map(|mut candidate| {
+            for state in &samples {
+                candidate.fit(system, state);
+                candidate.rungs.last()?;
+            }
+            // The loosest few and the tightest few are the likeliest.
+            if let Some(excess) = candidate.rungs.len().checked_sub(MAX_RUNGS) {
+                candidate.rungs.drain(MAX_RUNGS / 2..MAX_RUNGS / 2 + excess);
+            }
+            let rung = *candidate.rungs.last()?;
+            let is_known = |lemma: &Lemma| {
+                lemma.iter().all(|fact| candidate.excuses.contains(fact) || fact.implies(rung, &system.graph))
+            };
+            (!known.iter().any(is_known)).then_some(candidate)
+        });
+        fitted.take(MAX_CANDIDATES).collect()
+    }
+
+    fn bounds(&self, excuses: &[Fact], subjects: &[Subject]) -> Vec<Candidate> {
+        let graph = &self.system().graph;
+        let ladders = subjects.iter().flat_map(|&Subject { node, min, max, .. }| {
+            let values = match graph[node].kind {
+                Kind::Bool => return [true, false].map(|truth| vec![Fact { atom: Atom::Holds(node), truth }]),
+                Kind::Real => self.group.thresholds.reals.clone(),
+                Kind::Int => {
+                    let around = self.group.thresholds.of(node).iter().flat_map(|&value| value - 1..=value + 1);
+                    let mut values: Vec<Number> = around.chain([min, max, 0]).collect();
+                    values.sort_unstable();
+                    values.dedup();
+                    values
+                }
+            };
+            let upper = values.iter().rev().map(|&value| Fact::at_most(node, value));
+            [upper.collect(), values.iter().map(|&value| Fact::at_least(graph, node, value)).collect()]
+        });
+        ladders.map(|rungs| Candidate { excuses: excuses.to_vec(), rungs }).collect()
+    }
+
+    fn relations(&self, subjects: &[Subject], samples: &[Vec<Number>]) -> Vec<Candidate> {
+        let graph = &self.system().graph;
+        let values = |subject: &Subject| {
+            let (low, high) = self.group.thresholds.hull(subject.node);
+            if graph[subject.node].kind == Kind::Bool { 0..=1 } else { low.min(subject.min)..=high.max(subject.max) }
+        };
+        let (modes, quantities): (Vec<Subject>, Vec<Subject>) = subjects.iter().partition(|subject| {
+            graph[subject.node].kind != Kind::Real && values(subject).end() - values(subject).start() < MAX_MODES
+        });
+        let guards = modes.iter().flat_map(|mode| values(mode).map(move |value| (mode, value)));
+        let excuses = |(mode, value): (&Subject, Number)| {
+            Fact::pinning(graph, mode.node, value).into_iter().map(|fact| !fact).collect()
+        };
+        let guards: Vec<Vec<Fact>> = guards.map(excuses).collect();
+
+        let ints: Vec<&Subject> =
+            quantities.iter().chain(&modes).filter(|subject| graph[subject.node].kind == Kind::Int).collect();
+        let pairs = ints.iter().take(24).flat_map(|a| ints.iter().take(24).map(move |b| (a, b)));
+        let gaps = pairs.filter(|(a, b)| a.index != b.index).map(|(a, b)| {
+            let most = samples.iter().map(|state| state[a.index] - state[b.index]).max().unwrap_or(0);
+            let rungs = [most.max(0) + 1, most.max(0), most].map(|bound| Atom::Gap(a.node, b.node, bound).into());
+            Candidate { excuses: Vec::new(), rungs: rungs.into() }
+        });
+        let mut candidates: Vec<Candidate> = gaps.collect();
+        candidates.extend(guards.iter().map(|excuses| Candidate::exactly(excuses.clone())));
+        for subjects in [quantities, modes] {
+            if guards.len() * subjects.len() <= 2 * MAX_CANDIDATES {
+                candidates.extend(guards.iter().flat_map(|excuses| self.bounds(excuses, &subjects)));
+            }
+        }
+        // A latch says nothing new of itself.
+        candidates.retain(|candidate| {
+            let subject = |fact: &Fact| match fact.atom {
+                Atom::Holds(node) | Atom::AtMost(node, _) | Atom::Below(node, _) | Atom::Gap(node, ..) => node,
+            };
+            candidate.rungs.len() == 1 || candidate.excuses.first().map(subject) != candidate.rungs.first().map(subject)
+        });
+        candidates
+    }
+}

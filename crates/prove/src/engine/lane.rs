@@ -1,0 +1,184 @@
+//! Taking turns. A lane is a thread with one solver and one task, which visits every group, round after round,
+//! for twice as long each time. So what is easy is decided first, whatever stands beside it.
+
+use super::board::Board;
+use super::group::{Backend, Group, Job};
+use super::pdr::Trace;
+use crate::oracle::{Answer, Limit, Stopped};
+use crate::system::{Goal, Leap};
+use crate::{Start, Target};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+const FIRST_TURN: Duration = Duration::from_millis(100);
+/// How long the built-in solver has a group to itself, unless it is known to be at a loss.
+const HEAD_START: Duration = Duration::from_secs(1);
+const MAX_FRAMES: usize = 4000;
+
+pub(super) struct Groups {
+    parts: Vec<Group>,
+    targets: Vec<(usize, Target)>,
+    whole: OnceLock<Group>,
+    has_z3: bool,
+}
+
+impl Groups {
+    pub fn new(mut parts: Vec<Group>, targets: Vec<(usize, Target)>, has_z3: bool) -> Self {
+        let unrounded: Vec<Group> = parts.iter().filter(|_| has_z3).filter_map(Group::without_rounding).collect();
+        parts.extend(unrounded);
+        Groups { parts, targets, whole: OnceLock::new(), has_z3 }
+    }
+
+    fn all<'a>(&'a self, board: &Board) -> impl Iterator<Item = &'a Group> + use<'a> {
+        let blocked =
+            |&(target, _): &(usize, Target)| board.is_open(target) && board.targets[target].blocked.load(Relaxed);
+        let whole = self
+            .targets
+            .iter()
+            .any(blocked)
+            .then(|| self.whole.get_or_init(|| Group::new(board.tick, &self.targets, true)));
+        self.parts.iter().chain(whole)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Task {
+    Prove,
+    Search,
+}
+
+/// What a lane has done with a group.
+#[derive(Default)]
+struct Progress {
+    round: u32,
+    has_bounds: bool,
+    has_relations: bool,
+    /// By target, and by whether it leaps.
+    traces: FxHashMap<(usize, bool), Trace>,
+    tried: FxHashSet<Start>,
+}
+
+pub(super) struct Lane<'a> {
+    board: &'a Board<'a>,
+    groups: &'a Groups,
+    backend: Backend<'a>,
+    task: Task,
+}
+
+impl<'a> Lane<'a> {
+    pub fn new(board: &'a Board<'a>, groups: &'a Groups, backend: Backend<'a>, task: Task) -> Self {
+        Lane { board, groups, backend, task }
+    }
+
+    pub fn run(self) {
+        let (began, mut progress) = (Instant::now(), FxHashMap::<usize, Progress>::default());
+        while !self.board.over.load(Relaxed) {
+            let (round_began, mut needed) = (Instant::now(), false);
+            for (index, group) in self.groups.all(self.board).enumerate() {
+                let progress = progress.entry(index).or_default();
+                let limit = Limit { until: round_began, over: &self.board.over };
+                let job =
+                    Job { board: self.board, group, backend: self.backend, round: progress.round, wide: false, limit };
+                let goals = job.open_goals();
+                let beyond_bits = group.has_reals || goals.iter().any(|goal| job.is_doubted(goal));
+                let wanted = match self.backend {
+                    Backend::Bits if self.groups.has_z3 && group.has_reals => !group.unrounded && progress.round < 2,
+                    Backend::Bits => true,
+                    Backend::Z3(_) => beyond_bits || began.elapsed() > HEAD_START,
+                };
+                if wanted && !goals.is_empty() && !self.board.over.load(Relaxed) {
+                    needed |= beyond_bits || matches!(self.backend, Backend::Bits);
+                    let turn = Turn { job, length: FIRST_TURN * (1 << progress.round.min(12)) };
+                    if self.task == Task::Prove {
+                        turn.prove(progress)
+                    } else {
+                        turn.search(progress)
+                    }
+                    progress.round += 1;
+                }
+            }
+            // A lane that is only a second opinion leaves most of the processor to the others.
+            let rest = Instant::now() + if needed { Duration::ZERO } else { round_began.elapsed() * 2 };
+            loop {
+                std::thread::sleep(Duration::from_millis(1));
+                if Instant::now() >= rest || self.board.over.load(Relaxed) {
+                    break;
+                }
+            }
+        }
+    }
+}
+
+struct Turn<'a> {
+    job: Job<'a>,
+    /// The time for each engine.
+    length: Duration,
+}
+
+impl<'a> Turn<'a> {
+    /// Runs an engine, unless nothing is left for it, and tells whether it finished.
+    fn run(&self, time: Duration, engine: impl FnOnce(Job<'a>) -> Answer<()>) -> bool {
+        let goals = self.job.open_goals();
+        let result = if goals.is_empty() { Ok(()) } else { engine(self.job.lasting(time)) };
+        if let Err(Stopped::Failed(why)) = &result {
+            goals.iter().for_each(|goal| self.job.board.remark(goal.target, why, false));
+        }
+        result.is_ok()
+    }
+
+    fn prove(&self, progress: &mut Progress) {
+        let Turn { job, length } = *self;
+        self.run(length, |job| {
+            job.simulate();
+            Ok(())
+        });
+        progress.has_bounds = progress.has_bounds || self.run(length * 2, |job| job.admit(job.candidates(false)));
+        self.run(length, |job| job.induct(if job.round == 0 { 2 } else { 8 << job.round.min(8) }));
+        if !progress.has_relations && self.run(length * 2, |job| job.admit(job.candidates(true))) {
+            progress.has_relations = true;
+            self.run(length, |job| job.induct(2));
+        }
+        if matches!(job.backend, Backend::Bits) && !job.system().graph.ideal {
+            self.run(length, |job| Job { wide: true, ..job }.induct(1));
+        }
+        let goals = job.open_goals();
+        let share = (length * 4 / goals.len().max(1) as u32).max(FIRST_TURN / 4);
+        goals.into_iter().for_each(|goal| self.pdr(goal, share, progress));
+    }
+
+    fn pdr(&self, goal: Goal, time: Duration, progress: &mut Progress) {
+        let job = self.job;
+        for (leaps, system) in [(true, job.group.leaping(Leap::Free)), (false, Some(job.system()))] {
+            let trace = progress.traces.entry((goal.target, leaps)).or_default();
+            // By now there are more lemmas, and wider windows.
+            trace.is_spent &= !job.round.is_multiple_of(2);
+            if let Some(system) = system.filter(|_| !trace.is_spent && job.board.is_open(goal.target)) {
+                self.run(time, |job| job.pdr(system, goal, trace));
+            }
+        }
+    }
+
+    fn search(&self, progress: &mut Progress) {
+        let Turn { job, length } = *self;
+        let leaping = job.group.leaping(Leap::Quiet);
+        for system in leaping.into_iter().chain([job.system()]) {
+            self.run(length, |job| job.search(system, 0, MAX_FRAMES, job.open_goals()));
+        }
+        // A memory of doubles is no state of ideal reals.
+        if job.system().graph.ideal && job.group.has_reals {
+            return;
+        }
+        let (system, until) = (leaping.unwrap_or(job.system()), Instant::now() + length * 2);
+        let count = job.board.session.starts();
+        if progress.tried.len() == count {
+            progress.tried.clear();
+        }
+        for start in (1..=count).rev().take_while(|_| Instant::now() < until && !job.board.over.load(Relaxed)) {
+            if progress.tried.insert(start) {
+                self.run(length / 2, |job| job.search(system, start, 4 + 2 * job.round as usize, job.open_goals()));
+            }
+        }
+    }
+}

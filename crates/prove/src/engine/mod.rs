@@ -1,0 +1,76 @@
+//! The engines, and how they share the time.
+//!
+//! Only two are trusted: [`houdini`] admits lemmas, and [`induction`] proves goals from them. The rest guess lemmas
+//! or witnesses, and every witness is replayed.
+
+mod board;
+mod bounded;
+mod candidates;
+mod certificate;
+mod group;
+mod houdini;
+mod induction;
+mod lane;
+mod pdr;
+mod replay;
+mod simulate;
+mod thresholds;
+
+use crate::system::{Tick, groups};
+use crate::{Finding, Question, Session, Solver, Target};
+use board::Board;
+use group::{Backend, Group};
+use lane::{Groups, Lane, Task};
+use std::thread::{Builder, Scope, ScopedJoinHandle};
+use std::time::Duration;
+
+/// Encoding recurses through every tick of a run. Only what is used of a stack takes memory.
+const STACK: usize = 512 << 20;
+
+fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> ScopedJoinHandle<'scope, T> {
+    Builder::new().stack_size(STACK).spawn_scoped(scope, work).expect("a thread can be started")
+}
+
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| spawn(scope, work).join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+/// Works until every target is decided or dropped, or the session ends.
+///
+/// `report` gets the position of a target and its finding, once for each target that was not dropped, and from any
+/// thread. The unknown ones come last. Without Z3, only the built-in SAT solver runs.
+pub fn decide(
+    question: &Question,
+    solver: Option<&Solver>,
+    session: &Session,
+    report: &(dyn Fn(usize, Finding) + Sync),
+) {
+    let open = || question.targets.iter().copied().enumerate().filter(|&(target, _)| !session.is_dropped(target));
+    if !question.step.links.is_empty() {
+        let remark = Some("a solver cannot see into FMU or C parts".to_string());
+        return open().for_each(|(target, _)| report(target, Finding::Unknown { depth: 0, remark: remark.clone() }));
+    }
+    on_deep_stack(|| {
+        let tick = Tick::encode(question);
+        let board = Board::new(question, &tick, session, report);
+        let targets: Vec<(usize, Target)> = open().collect();
+        let parts = groups(&tick, &targets).into_iter().take_while(|_| !session.is_over());
+        let groups =
+            Groups::new(parts.map(|targets| Group::new(&tick, &targets, false)).collect(), targets, solver.is_some());
+        std::thread::scope(|scope| {
+            for backend in [Some(Backend::Bits), solver.map(Backend::Z3)].into_iter().flatten() {
+                for task in [Task::Prove, Task::Search] {
+                    let lane = Lane::new(&board, &groups, backend, task);
+                    spawn(scope, move || lane.run());
+                }
+            }
+            while board.watch() {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        });
+        board.give_up();
+    });
+}

@@ -1,0 +1,167 @@
+//! Doubles in the theory of reals, which is far faster than the theory of floating point.
+//!
+//! A rounded result is any real that correct rounding could give: it lies within half a unit in the last place of the
+//! exact one, and never on the other side of a double. An infinity or a NaN is any real beyond the greatest double.
+
+use super::Lit;
+use super::script::Script;
+use crate::fact::double;
+use crate::graph::{NodeId, Number, Op};
+use crate::system::System;
+use ironbird_ir::Kind;
+use ironbird_ir::op::{Binary, Function, Function2, Unary};
+
+/// 2 to the 53rd: the ints up to it are doubles, and its inverse bounds the relative error of rounding.
+const PRECISION: &str = "9007199254740992.0";
+/// More than a product can lose to underflow, and short enough to compute with.
+const UNDERFLOW: &str = "0.000000000000000000000000000001";
+const MAX_ANCHORS: usize = 24;
+
+pub(super) struct Reals {
+    /// Turns rounding off.
+    pub exact: Lit,
+    /// Holds real inputs to short binary fractions, with which doubles often compute exactly.
+    pub short: Lit,
+    pub can_overflow: bool,
+    /// Doubles that rounding is known not to cross.
+    anchors: Vec<String>,
+}
+
+/// A double's exact value or, for an ideal real, the decimal that it was read from.
+pub(super) fn decimal(bits: Number, ideal: bool) -> String {
+    let value = double(bits);
+    let digits = if ideal { value.abs().to_string() } else { format!("{:.1074}", value.abs()) };
+    let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+    let digits = format!("{whole}.{:0<1}", fraction.trim_end_matches('0'));
+    if value < 0.0 { format!("(- {digits})") } else { digits }
+}
+
+fn magnitude(a: &str) -> String {
+    format!("(ite (< {a} 0.0) (- {a}) {a})")
+}
+
+fn within(a: &str, limit: &str) -> String {
+    format!("(and (<= (- {limit}) {a}) (<= {a} {limit}))")
+}
+
+/// An int from the magnitude of a real, with the real's sign.
+fn symmetric(a: &str, added: &str) -> String {
+    format!("(ite (< {a} 0.0) (- (to_int (- {added} {a}))) (to_int (+ {added} {a})))")
+}
+
+impl Reals {
+    pub fn new(system: &System, exact: Lit, short: Lit) -> Reals {
+        let nodes = || system.graph.iter().map(|(_, node)| node);
+        let constants = nodes().filter_map(|node| match node.op {
+            Op::Const(value) if node.kind == Kind::Real && double(value) != 0.0 => Some(value),
+            _ => None,
+        });
+        let anchors = [0].into_iter().chain(constants).take(MAX_ANCHORS).map(|value| decimal(value, false)).collect();
+        Reals { exact, short, can_overflow: nodes().any(|node| matches!(node.op, Op::Fits(_))), anchors }
+    }
+
+    pub fn is_finite(a: &str) -> String {
+        within(a, &decimal(f64::MAX.to_bits().into(), false))
+    }
+}
+
+impl Script<'_> {
+    pub(super) fn prefer_short(&mut self, input: &str) {
+        if !self.system.graph.ideal {
+            let units = self.declare(format!("{input}_units"), Kind::Int, None);
+            self.assert(&format!("(=> {} (= (* 1024.0 {input}) (to_real {units})))", self.reals.short));
+        }
+    }
+
+    /// `slack` is the absolute error on top of the relative one. `near` are doubles too.
+    fn rounded(&mut self, name: String, value: &str, slack: &str, near: &[&str]) -> String {
+        if self.system.graph.ideal {
+            return self.declare(name, Kind::Real, Some(value));
+        }
+        let exact = self.declare(format!("{name}_exact"), Kind::Real, Some(value));
+        let name = self.declare(name, Kind::Real, None);
+        self.assert(&within(
+            &format!("(- {name} {exact})"),
+            &format!("(+ {slack} (/ {} {PRECISION}))", magnitude(&exact)),
+        ));
+        for anchor in self.reals.anchors.clone().iter().map(String::as_str).chain(near.iter().copied()) {
+            for side in ["<=", ">="] {
+                self.assert(&format!("(=> ({side} {exact} {anchor}) ({side} {name} {anchor}))"));
+            }
+        }
+        self.assert(&format!("(=> {} (= {name} {exact}))", self.reals.exact));
+        name
+    }
+
+    /// A result of which only `facts` are known, and that is finite just where `domain` holds.
+    fn loose(&mut self, name: String, domain: &str, facts: &str) -> String {
+        let name = self.declare(name, Kind::Real, None);
+        let beyond = if self.reals.can_overflow { format!("(not {})", Reals::is_finite(&name)) } else { "true".into() };
+        self.assert(&format!("(ite {domain} {facts} {beyond})"));
+        name
+    }
+
+    pub(super) fn real_unary(&mut self, name: String, op: Unary, a: NodeId, frame: usize) -> String {
+        let a = self.number(a, frame);
+        let value = match op {
+            Unary::Neg => format!("(- {a})"),
+            Unary::Abs => magnitude(&a),
+            Unary::Floor => format!("(to_real (to_int {a}))"),
+            Unary::Ceil => format!("(- (to_real (to_int (- {a}))))"),
+            Unary::Call(Function::Round) => format!("(to_real {})", symmetric(&a, "0.5")),
+            Unary::ToInt => return self.declare(name, Kind::Int, Some(&symmetric(&a, "0.0"))),
+            Unary::ToReal => {
+                let exact = format!("(to_real {a})");
+                let name = self.rounded(name, &exact, "0.0", &[]);
+                self.assert(&format!("(=> {} (= {name} {exact}))", within(&exact, PRECISION)));
+                return name;
+            }
+            Unary::Sqrt => {
+                let facts = format!(
+                    "(ite (< {a} 1.0) (and (<= {a} {name}) (<= {name} 1.0)) (and (<= 1.0 {name}) (<= {name} {a})))"
+                );
+                return self.loose(name, &format!("(>= {a} 0.0)"), &facts);
+            }
+            Unary::Call(function) => return self.call(name, function, &a),
+            Unary::Not => unreachable!("`not` takes a bool"),
+        };
+        self.declare(name, Kind::Real, Some(&value))
+    }
+
+    fn call(&mut self, name: String, function: Function, a: &str) -> String {
+        let finite = if self.reals.can_overflow { Reals::is_finite(&name) } else { "true".into() };
+        let (domain, facts) = match function {
+            Function::Sin | Function::Cos | Function::Tanh => ("true".into(), within(&name, "1.0")),
+            Function::Atan => ("true".into(), within(&name, "1.5708")),
+            Function::Asin | Function::Acos => (within(a, "1.0"), within(&name, "3.1416")),
+            Function::Ln | Function::Log10 => (format!("(> {a} 0.0)"), within(&name, "745.0")),
+            Function::Exp => {
+                let facts =
+                    format!("(and (>= {name} 0.0) (=> (<= {a} 0.0) (<= {name} 1.0)) (=> (<= {a} 709.0) {finite}))");
+                ("true".into(), facts)
+            }
+            Function::Tan | Function::Round => ("true".into(), finite),
+        };
+        self.loose(name, &domain, &facts)
+    }
+
+    pub(super) fn real_binary(&mut self, name: String, op: Binary, a: NodeId, b: NodeId, frame: usize) -> String {
+        let (a, b) = (self.number(a, frame), self.number(b, frame));
+        match op {
+            Binary::Add => self.rounded(name, &format!("(+ {a} {b})"), "0.0", &[&a, &b]),
+            Binary::Sub => self.rounded(name, &format!("(- {a} {b})"), "0.0", &[&a]),
+            Binary::Mul => self.rounded(name, &format!("(* {a} {b})"), UNDERFLOW, &[&a, &b]),
+            Binary::Div => self.rounded(name, &format!("(/ {a} {b})"), UNDERFLOW, &[&a]),
+            Binary::Call(Function2::Pow) => self.declare(name, Kind::Real, None),
+            Binary::Call(Function2::Atan2) => {
+                let facts = within(&name, "3.1416");
+                self.loose(name, "true", &facts)
+            }
+            Binary::Call(Function2::Fmod) => {
+                let facts = format!("(< {} {})", magnitude(&name), magnitude(&b));
+                self.loose(name, &format!("(distinct {b} 0.0)"), &facts)
+            }
+            _ => unreachable!("{op:?} gives no real"),
+        }
+    }
+}
