@@ -71,18 +71,19 @@ def peer(name: str, command: Command, ticks: int, expected: Values) -> Side:
     return Side(name, [*command, str(ticks)], verify, ticks)
 
 
-def scenario(ticks: int, expected: Values) -> str:
+def scenario(ticks: int, expected: Values, within: float = 0) -> str:
+    """`within` replaces the usual slack."""
     checks = "".join(
-        f"  check {signal} == {value!r}" + (f" +- {slack(value)!r}\n" if slack(value) else "\n")
+        f"  check {signal} == {value!r}" + (f" +- {margin!r}\n" if (margin := within or slack(value)) else "\n")
         for signal, value in expected.items()
     )
     return f'\nscenario "Benchmark" {{\n  run {ticks} ticks\n{checks}}}\n'
 
 
-def ironbird(bench: Bench, system: str, ticks: int, expected: Values) -> Side:
+def ironbird(bench: Bench, system: str, ticks: int, expected: Values, within: float = 0) -> Side:
     """Writes the system and its scenario to the scratch folder, in place of the last one."""
     project = bench.scratch / "benchmark.ib"
-    project.write_text(system + scenario(ticks, expected), encoding="utf-8")
+    project.write_text(system + scenario(ticks, expected, within), encoding="utf-8")
 
     def verify(output: str) -> None:
         cases = [(case["verdict"], case["ticks"]) for case in json.loads(output)["cases"]]

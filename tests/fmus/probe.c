@@ -12,9 +12,10 @@
 enum { OK, WARNING, DISCARD, ERROR, FATAL };
 /* Value references. From ECHOES on, each even one is an input and the next is its echo. */
 enum { U, Y, K, OFFSET, X, STEP_START, COSINE, TOLERANCE, TROUBLE, TROUBLE_AT_START, TROUBLE_AT_END, INSTANCES,
-       RESOURCE, PARAMETERS_SET, SIZE, MODE_BEFORE, ECHOES = 20, GEAR = 20, BIG = 40, COUNT = 42 };
+       RESOURCE, PARAMETERS_SET, SIZE, MODE_BEFORE, INPUTS_SET, ECHOES = 20, GEAR = 20, BIG = 40,
+       COUNT = 42, LABEL = 50, TEXT_IN = 54 };
 enum { NONE, CRASH, HANG, ERR, DIE, EXIT, PRINT, END, END_MID_STEP, GIVE_UP, NOT_A_NUMBER, INFINITE, WARN, CHATTER,
-       BAD_GEAR, TOO_BIG };
+       BAD_GEAR, TOO_BIG, LITTER, FLOOD };
 enum { INSTANTIATED, CONFIGURING, INITIALISING, STEPPING, ENDED, TERMINATED, FAILED };
 
 typedef struct {
@@ -28,6 +29,7 @@ typedef void Log3(void *, int, const char *, const char *);
 typedef struct {
     double real[COUNT], reached;
     int64_t whole[COUNT];
+    char label[64], text[64], joined[128];
     int mode;
     bool logging, wants_end;
     const Callbacks2 *callbacks; /* The importer's own, not a copy. */
@@ -54,6 +56,13 @@ static int say(Probe *p, int status, const char *text) {
     return status;
 }
 
+static void litter(void) {
+    char folder[4096];
+    FILE *file = fopen("litter.txt", "w");
+    fprintf(file, "%d", (int)getpid()), fclose(file);
+    printf("working in %s\n", getcwd(folder, sizeof folder));
+}
+
 static int misbehave(Probe *p, int64_t trouble) {
     char line[64];
     switch (trouble) {
@@ -69,6 +78,8 @@ static int misbehave(Probe *p, int64_t trouble) {
     case WARN: return say(p, WARNING, "running hot");
     case CHATTER: for (int i = 0; i < 1000; i++) sprintf(line, "line %d", i), say(p, WARNING, line); break;
     case BAD_GEAR: p->whole[GEAR + 1] = 6; break;
+    case LITTER: litter(); break;
+    case FLOOD: for (int i = 0; i < 200000; i++) printf("printed line %d\n", i); break;
     case TOO_BIG: p->whole[BIG + 1] = -1; break;
     }
     return OK;
@@ -86,6 +97,7 @@ static Probe *fill(Probe *p, const char *token, const char *number_file) {
     REQUIRE(p);
     if (file) REQUIRE(fscanf(file, "%d", &number) == 1), fclose(file);
     if (strcmp(token, "{probe}")) return free(p), NULL;
+    strcpy(p->label, "x");
     p->real[K] = 2, p->whole[GEAR] = 5, p->whole[SIZE] = 3;
     p->whole[RESOURCE] = number, p->whole[INSTANCES] = ++instances;
     return p;
@@ -121,7 +133,16 @@ static void permit_set(Probe *p, uint32_t reference) {
     if (input) REQUIRE(p->mode == INITIALISING || p->mode == STEPPING);
     else if (reference == SIZE) REQUIRE(p->mode == CONFIGURING);
     else REQUIRE(p->mode == INSTANTIATED || (reference == OFFSET && p->mode == STEPPING));
-    p->whole[PARAMETERS_SET] += !input;
+    p->whole[PARAMETERS_SET] += !input, p->whole[INPUTS_SET] += input;
+}
+
+static int set_text(Probe *p, const uint32_t *r, size_t n, const char *const *v) {
+    for (size_t i = 0; i < n; i++) snprintf(r[i] == TEXT_IN ? p->text : p->label, sizeof p->text, "%s", v[i]);
+    return OK;
+}
+
+static int get_text(Probe *p, size_t n, const char **v) {
+    return REQUIRE(n == 1), sprintf(p->joined, "%s%s", p->label, p->text), *v = p->joined, OK;
 }
 
 #define SET(store) { REQUIRE(n > 0); for (size_t i = 0; i < n; i++) permit_set(p, r[i]), p->store[r[i]] = v[i]; return OK; }
@@ -132,6 +153,8 @@ static void permit_set(Probe *p, uint32_t reference) {
     int fmi2Set##Name(Probe *p, const uint32_t *r, size_t n, const Type *v) SET(store) \
     int fmi2Get##Name(Probe *p, const uint32_t *r, size_t n, Type *v) GET(store)
 ACCESS(Real, double, real) ACCESS(Integer, int, whole) ACCESS(Boolean, int, whole)
+int fmi2SetString(Probe *p, const uint32_t *r, size_t n, const char *const *v) { return set_text(p, r, n, v); }
+int fmi2GetString(Probe *p, const uint32_t *r, size_t n, const char **v) { return (void)r, get_text(p, n, v); }
 
 Probe *fmi2Instantiate(const char *name, int kind, const char *guid, const char *uri, const Callbacks2 *callbacks,
                        int visible, int logging) {
@@ -168,6 +191,8 @@ void fmi2FreeInstance(Probe *p) { REQUIRE(p), p->callbacks->release(p); }
 ACCESS(Float64, double, real) ACCESS(Float32, float, real) ACCESS(Boolean, bool, whole)
 ACCESS(Int8, int8_t, whole) ACCESS(Int16, int16_t, whole) ACCESS(Int32, int32_t, whole) ACCESS(Int64, int64_t, whole)
 ACCESS(UInt8, uint8_t, whole) ACCESS(UInt16, uint16_t, whole) ACCESS(UInt32, uint32_t, whole) ACCESS(UInt64, uint64_t, whole)
+int fmi3SetString(Probe *p, const uint32_t *r, size_t n, const char *const *v, size_t m) { return REQUIRE(n == m), set_text(p, r, n, v); }
+int fmi3GetString(Probe *p, const uint32_t *r, size_t n, const char **v, size_t m) { return REQUIRE(r && n == m), get_text(p, n, v); }
 
 Probe *fmi3InstantiateCoSimulation(const char *name, const char *token, const char *resources, bool visible, bool logging,
                                    bool event_mode, bool early_return, const uint32_t *intermediate, size_t n,

@@ -25,6 +25,8 @@
       <Item name="Chatter" value="13"/>
       <Item name="BadGear" value="14"/>
       <Item name="TooBig" value="15"/>
+      <Item name="Litter" value="16"/>
+      <Item name="Flood" value="17"/>
     </Enumeration></SimpleType>
   </TypeDefinitions>
   <DefaultExperiment startTime="0" stopTime="2.5" stepSize="1e-2" tolerance="1e-5"/>
@@ -53,5 +55,8 @@
     <ScalarVariable name="gain" valueReference="2" causality="parameter" variability="fixed"><Real/></ScalarVariable>
     <ScalarVariable name="y_again" valueReference="1"><Real/></ScalarVariable>
     <ScalarVariable name="label" valueReference="0" causality="parameter" variability="fixed"><String start="x"/></ScalarVariable>
+    <ScalarVariable name="inputs_set" valueReference="16" variability="discrete"><Integer/></ScalarVariable>
+    <ScalarVariable name="text_in" valueReference="54" causality="input" variability="discrete"><String start=""/></ScalarVariable>
+    <ScalarVariable name="text_out" valueReference="55" causality="output" variability="discrete"><String/></ScalarVariable>
   </ModelVariables>
 </fmiModelDescription>

@@ -25,6 +25,8 @@
       <Item name="Chatter" value="13"/>
       <Item name="BadGear" value="14"/>
       <Item name="TooBig" value="15"/>
+      <Item name="Litter" value="16"/>
+      <Item name="Flood" value="17"/>
     </EnumerationType>
   </TypeDefinitions>
   <DefaultExperiment startTime="0" stopTime="2.5" stepSize="1e-2" tolerance="1e-5"/>
@@ -71,5 +73,8 @@
     <Float64 name="table" valueReference="51"><Dimension valueReference="14"/></Float64>
     <Clock name="beat" valueReference="52" causality="output" intervalVariability="triggered"/>
     <Int32 name="beats" valueReference="53" causality="output" clocks="52"/>
+    <Int32 name="inputs_set" valueReference="16" variability="discrete"/>
+    <String name="text_in" valueReference="54" causality="input"><Start value=""/></String>
+    <String name="text_out" valueReference="55" causality="output"/>
   </ModelVariables>
 </fmiModelDescription>

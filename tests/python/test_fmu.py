@@ -1,51 +1,28 @@
 """FMUs through the command line: what crashes, hangs or prints needs a real worker process."""
 
-import json
-import platform
+import csv
+import os
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
 
 import pytest
+from fmu_rig import ROOT, SOURCES, SYSTEM, build, logs, runner, scenario, verdicts
 
-ROOT = Path(__file__).resolve().parents[2]
-SOURCES = ROOT / "tests" / "fmus"
 LAG = (SOURCES / "lag.py").read_text()
-SYSTEM = 'system Rig {\n  tick 100 ms\n  part plant: fmu("plant.fmu")\n}\n'
 
 
-@pytest.fixture(scope="module", params=[2, 3], ids=["fmi2", "fmi3"])
+@pytest.fixture(params=[2, 3], ids=["fmi2", "fmi3"])
 def probe(request, tmp_path_factory):
-    version, folder = request.param, tmp_path_factory.mktemp("probe")
-    flags = ["-shared", "-fPIC", "-Wl,-z,lazy", f"-DFMI={version}"]
-    subprocess.run(["cc", *flags, SOURCES / "probe.c", "-o", folder / "probe.so"], check=True)
-    binaries = "linux64" if version == 2 else f"{platform.machine()}-linux"
-    with zipfile.ZipFile(folder / "plant.fmu", "w") as archive:
-        archive.write(SOURCES / f"probe{version}.xml", "modelDescription.xml")
-        archive.write(folder / "probe.so", f"binaries/{binaries}/probe.so")
-        archive.writestr("resources/number.txt", "42")
-    return folder / "plant.fmu"
+    return build("probe", request.param, tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture
 def run(ironbird, tmp_path):
-    def run(fmu, source, *options):
-        shutil.copy(fmu, tmp_path / "plant.fmu")
-        (tmp_path / "rig.ib").write_text(source)
-        return ironbird("run", "--json", *options, cwd=tmp_path)
-
-    return run
-
-
-def scenario(*steps):
-    return 'scenario "Case" {\n' + "\n".join(steps) + "\n}\n"
-
-
-def verdicts(result):
-    assert result.stdout, result.stderr
-    return [case["verdict"] for case in json.loads(result.stdout)["cases"]]
+    return runner(ironbird, tmp_path)
 
 
 def test_ports_parameters_and_enumerations(run, probe):
@@ -122,9 +99,149 @@ def test_debug_logging_is_on_request(run, probe, monkeypatch, debug):
     assert ("a debug message" in result.stdout) == (debug == "1")
 
 
-def test_printing_and_reading_disturb_nothing(run, probe):
-    steps = ["sweep plant.u = 1, 2, 3", "set plant.trouble = Trouble.Print", "check plant.y == 2 * plant.u for 1 s"]
-    assert verdicts(run(probe, SYSTEM + scenario(*steps))) == ["passed"] * 3
+def test_each_case_keeps_what_it_printed_and_logged(run, probe):
+    troubles = ", ".join(f"Trouble.{name}" for name in ["Print", "None", "Warn", "Flood", "None"])
+    steps = [f"sweep plant.trouble = {troubles}", "check plant.y == 0 for 1 tick"]
+    result = run(probe, SYSTEM + scenario(*steps), "--jobs", "1")
+    assert verdicts(result) == ["passed"] * 5
+    printed, quiet, warned, flooded, after = logs(result)
+    assert (printed, quiet, after) == (["printed: noise from the FMU -1"], [], [])
+    assert [line[:27] for line in warned] == ["plant: warning: running hot"]
+    assert (flooded[0], flooded[-1]) == ("printed: (earlier lines left out)", "printed: printed line 199999")
+    assert len(flooded) < 300
+
+
+def test_a_crash_keeps_what_its_own_case_logged_and_printed(run, probe):
+    steps = [f"set plant.trouble = Trouble.{name}; run 1 tick" for name in ["Warn", "Print", "Crash"]]
+    earlier = scenario("set plant.trouble = Trouble.Chatter; run 1 tick").replace("Case", "Earlier")
+    _, log = logs(run(probe, SYSTEM + earlier + scenario(*steps), "--jobs", "1"))
+    assert [line[:27] for line in log] == ["plant: warning: running hot", "printed: noise from the FMU"]
+
+
+def test_each_worker_has_a_folder_of_its_own_that_goes_with_it(run, probe, tmp_path):
+    steps = ["sweep plant.trouble = Trouble.Litter, Trouble.Crash, Trouble.Litter", "check plant.y == 0 for 1 tick"]
+    first, _, last = logs(run(probe, SYSTEM + scenario(*steps), "--jobs", "1", "--trace", "traces"))
+    folders = {Path(log[0].removeprefix("printed: working in ")) for log in (first, last)}
+    assert len(folders) == 2
+    assert all(folder.is_absolute() and not folder.parent.exists() for folder in folders)
+    assert not list(tmp_path.rglob("litter.txt"))
+    assert len(list((tmp_path / "traces").glob("*.csv"))) == 3
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found
+
+
+def test_a_hung_worker_dies_with_its_parent(binary, probe, tmp_path):
+    shutil.copy(probe, tmp_path / "plant.fmu")
+    steps = [f"set plant.trouble = Trouble.{name}; run 1 tick" for name in ["Litter", "Hang"]]
+    (tmp_path / "rig.ib").write_text(SYSTEM + scenario(*steps))
+    with subprocess.Popen([binary, "run"], cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}) as parent:
+        try:
+            worker = eventually(lambda: "".join(file.read_text() for file in tmp_path.rglob("litter.txt")))
+            assert is_running(worker)
+        finally:
+            parent.kill()
+    eventually(lambda: not is_running(worker))
+
+
+def test_inputs_are_sent_only_when_they_change(run, probe):
+    source = SYSTEM.replace("\n}", "\n  plant.u = if time > 5 s then 2 else 1\n}") + scenario(
+        "run 1 tick; check plant.y == 2 and plant.inputs_set < 20",
+        "run 10 s; check plant.y == 4 and plant.inputs_set < 20",
+        "set plant.int32_in = 7; run 1 tick; check plant.int32_out == 7",
+        "inject plant.flag_in = true; run 1 tick; check plant.flag_out",
+        "clear plant.flag_in; run 1 tick; check not plant.flag_out",
+    )
+    assert verdicts(run(probe, source)) == ["passed"]
+
+
+def test_a_trace_shows_outputs_that_nothing_reads(run, probe, tmp_path):
+    source = SYSTEM.replace("\n}", "\n  plant.int32_in = prev plant.int32_in + 1\n}") + scenario("run 3 ticks")
+    run(probe, source, "--trace", "traces")
+    (trace,) = (tmp_path / "traces").glob("*.csv")
+    assert [row["plant.int32_out"] for row in csv.DictReader(trace.read_text().splitlines())] == ["0", "1", "2", "3"]
+
+
+@pytest.mark.parametrize("tracing", [[], ["--trace", "traces"]])
+@pytest.mark.parametrize(
+    ("trouble", "read", "verdict"),
+    [("NotANumber", "x == 0", "error"), ("BadGear", "x == 0", "passed"), ("BadGear", "gear_out == Gear.Park", "error")],
+)
+def test_a_verdict_does_not_depend_on_tracing(run, probe, tracing, trouble, read, verdict):
+    wire = f"\n  plant.trouble = if time == 200 ms then Trouble.{trouble} else Trouble.None\n}}"
+    source = SYSTEM.replace("\n}", wire) + scenario("run 1 s", f"check plant.{read}")
+    assert verdicts(run(probe, source, *tracing)) == [verdict]
+
+
+def test_strings_are_given_set_swept_and_checked(run, probe):
+    source = SYSTEM.replace('.fmu"', '.fmu", label = "gr"') + scenario(
+        'sweep plant.text_in = "een", "ün", "een"',
+        'check plant.text_out == "green" for 2 ticks',
+        'set plant.text_in = "ey"',
+        'wait until plant.text_out == "grey" within 1 tick',
+    )
+    result = run(probe, source, "--jobs", "1")
+    assert verdicts(result) == ["passed", "failed", "passed"]
+    assert 'plant: `text_out` is "grün"' in logs(result)[1]
+
+
+def test_a_string_that_is_not_written_goes_nowhere(run, probe):
+    pair = 'system Rig { tick 1 s; part a: fmu("plant.fmu", label = "a"); part b: fmu("plant.fmu"); %s }\n'
+    compared = run(probe, pair % "" + scenario("check a.text_out == b.text_out for 1 s"))
+    assert compared.returncode == 2
+    assert "cannot be compared" in compared.stderr
+    steps = ['sweep a.text_in = "", "?"', 'check b.text_out == "xa" for 1 s']
+    assert verdicts(run(probe, pair % "b.text_in = a.text_out" + scenario(*steps))) == ["passed", "error"]
+
+
+@pytest.fixture
+def mixer(tmp_path_factory):
+    return build("mixer", 3, tmp_path_factory.getbasetemp())
+
+
+def test_arrays_are_in_row_major_order(run, mixer):
+    steps = [
+        "check plant.y == [6, 15] for 1 tick",
+        "set plant.u = [1, 10, 100]; tune plant.gains[1][0] = 9; check plant.y == [321, 659] for 1 tick",
+        "set plant.muted[0] = true; check plant.y == [0, 659] for 1 tick",
+    ]
+    assert verdicts(run(mixer, SYSTEM + scenario(*steps))) == ["passed"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "y"), [("gains = [[1, 2], [3, 4]], channels = 2", [3, 7]), ("channels = 0", [0, 0])]
+)
+def test_a_structural_parameter_sizes_arrays(run, mixer, arguments, y):
+    source = SYSTEM.replace('.fmu"', f'.fmu", {arguments}') + scenario(f"check plant.y == {y} for 1 tick")
+    assert verdicts(run(mixer, source)) == ["passed"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "step", "words"),
+    [
+        ("", "sweep plant.channels = 1, 2", "fixes an array's size"),
+        (", channels = -1", "", "cannot have -1 elements"),
+        (", channels = 4000000000", "", "expands to more than"),
+        (", channels = 2", "set plant.u = [1, 2, 3]", "IB0"),
+        (', fmi_solver = "adaptive"', "", "does not offer model exchange"),
+    ],
+)
+def test_misused_arrays_and_settings_are_refused(run, mixer, arguments, step, words):
+    result = run(mixer, SYSTEM.replace('.fmu"', f'.fmu"{arguments}') + scenario(step, "run 1 tick"))
+    assert result.returncode == 2
+    assert words in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -145,7 +262,11 @@ def test_misuse_is_refused_before_anything_runs(run, probe, step, words):
 
 @pytest.mark.parametrize(
     ("entry", "code", "words"),
-    [("binaries/win64/probe.dll", "IB0406", "it has win64"), ("../evil", "IB0402", "../evil")],
+    [
+        ("binaries/win64/probe.dll", "IB0406", "it has win64"),
+        ("sources/probe.c", "IB0406", "it holds C sources"),
+        ("../evil", "IB0402", "../evil"),
+    ],
 )
 def test_an_unusable_archive_is_refused_where_it_is_named(run, tmp_path, entry, code, words):
     with zipfile.ZipFile(tmp_path / "bad.zip", "w") as archive:

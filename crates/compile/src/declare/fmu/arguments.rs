@@ -2,7 +2,7 @@
 
 use crate::builder::Builder;
 use crate::codes;
-use crate::report::{Checked, duplicate, error};
+use crate::report::{Checked, error};
 use ironbird_ir::foreign::{FmuSettings, Interface, Solver};
 use ironbird_ir::model::Type;
 use ironbird_syntax::ast;
@@ -18,19 +18,16 @@ pub fn is_setting(arg: &ast::Arg) -> bool {
     arg.name.as_ref().is_some_and(|name| [SOLVER, TOLERANCE].contains(&name.text.as_str()))
 }
 
+fn argument(args: &[ast::Arg], is_wanted: impl Fn(&String) -> bool) -> Option<&ast::Expr> {
+    args.iter().find(|arg| arg.name.as_ref().is_some_and(|name| is_wanted(&name.text))).map(|arg| &arg.value)
+}
+
 impl Builder<'_> {
     pub(super) fn fmu_settings(&mut self, interface: &Interface, args: &[ast::Arg]) -> Checked<FmuSettings> {
-        let solver = self.setting(args, SOLVER)?.map(|value| self.solver(interface, value)).transpose()?;
-        let tolerance = self.setting(args, TOLERANCE)?.map(|value| self.tolerance(value)).transpose()?;
+        let setting = |wanted| argument(args, |name| name == wanted);
+        let solver = setting(SOLVER).map(|value| self.solver(interface, value)).transpose()?;
+        let tolerance = setting(TOLERANCE).map(|value| self.tolerance(value)).transpose()?;
         Ok(FmuSettings { solver, tolerance })
-    }
-
-    fn setting<'e>(&mut self, args: &'e [ast::Arg], wanted: &str) -> Checked<Option<&'e ast::Expr>> {
-        let mut found = args.iter().filter_map(|arg| Some((arg.name.as_ref().filter(|it| it.text == wanted)?, arg)));
-        match (found.next(), found.next()) {
-            (Some((first, _)), Some((second, _))) => self.refuse(duplicate("this setting", second.span, first.span)),
-            (first, _) => Ok(first.map(|(_, arg)| &arg.value)),
-        }
     }
 
     fn solver(&mut self, interface: &Interface, value: &ast::Expr) -> Checked<Solver> {
@@ -60,13 +57,14 @@ impl Builder<'_> {
     pub(super) fn resized(&mut self, mut interface: Arc<Interface>, args: &[ast::Arg]) -> Checked<Arc<Interface>> {
         for size in interface.sizes.clone() {
             let param = &interface.ports[size.param];
-            let names = |name: &ast::Name| param.name == name.text || param.aliases.contains(&name.text);
-            let Some(arg) = args.iter().find(|arg| arg.name.as_ref().is_some_and(names)) else { continue };
-            let len = self.fixed(&arg.value, Type::Int, ARRAY_SIZE)? as i64;
+            let Some(value) = argument(args, |name| param.name == *name || param.aliases.contains(name)) else {
+                continue;
+            };
+            let len = self.fixed(value, Type::Int, ARRAY_SIZE)? as i64;
             if len < 0 {
                 return self.refuse(error(
                     codes::BAD_SIZE,
-                    arg.value.span,
+                    value.span,
                     format!("an array cannot have {len} elements"),
                 ));
             }
