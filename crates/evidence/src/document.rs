@@ -135,6 +135,12 @@ pub struct Created {
 }
 
 #[derive(Serialize, JsonSchema)]
+pub struct Exported {
+    /// The files that were written.
+    pub files: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
 pub struct Explained {
     pub codes: Vec<CodeEntry>,
 }

@@ -16,7 +16,7 @@ impl CaseRun<'_> {
         match (&self.outcome.fault, self.failed_steps().next()) {
             (Some(fault), _) => Some(self.fault_headline(fault)),
             (None, Some(step)) if self.outcome.verdict == Verdict::Failed => Some(self.step_headline(step)),
-            _ => self.plain_reason(),
+            _ => self.plain_reason().or_else(|| self.differences().into_iter().next()),
         }
     }
 
@@ -35,6 +35,7 @@ impl CaseRun<'_> {
             lines.push(self.fault_headline(fault));
             self.quote(fault.span, &mut lines);
         }
+        lines.extend(self.differences());
         lines.extend(self.plain_reason());
         self.explain_situations(&mut lines);
         let log = &self.outcome.log[self.outcome.log.len().saturating_sub(MOST_LOG_LINES)..];
@@ -55,6 +56,7 @@ impl CaseRun<'_> {
         }
         match self.outcome.verdict {
             _ if let Some(shortfall) = self.shortfall() => Some(shortfall),
+            Verdict::Inconclusive if !self.differences().is_empty() => None,
             Verdict::Inconclusive if self.scenario().flight.is_some() => {
                 Some("nothing was judged: a mission needs a requirement that it tests".into())
             }

@@ -2,7 +2,7 @@
 
 use crate::answers::{PastRuns, Verified};
 use crate::compare::Comparison;
-use crate::document::{Checked, Created, Document, Explained, Formatted, ListBody, Refused, RunBody};
+use crate::document::{Checked, Created, Document, Explained, Exported, Formatted, ListBody, Refused, RunBody};
 use crate::record::{Record, Request};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
@@ -14,6 +14,7 @@ pub fn schemas() -> Vec<(&'static str, Schema)> {
         schema::<Checked>("check"),
         schema::<Comparison>("compare"),
         schema::<Explained>("explain"),
+        schema::<Exported>("export"),
         schema::<Formatted>("fmt"),
         schema::<PastRuns>("history"),
         schema::<ListBody>("list"),

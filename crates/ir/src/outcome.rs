@@ -1,6 +1,7 @@
 //! What running one case gave. Names and source lines come from the plan.
 
 use crate::Word;
+use crate::comparison::Comparison;
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
 
@@ -26,6 +27,9 @@ pub struct Outcome {
     pub fault: Option<Fault>,
     /// What foreign parts logged, each line led by the part's name.
     pub log: Vec<String>,
+    /// The value of each of the scenario's measures. None unless a tick ran and the case was not cut short.
+    pub measures: Vec<Word>,
+    pub comparison: Option<Box<Comparison>>,
     /// The positions among the model's marks of those that were set.
     pub marks: Vec<u32>,
     /// For a mission's case.

@@ -42,7 +42,7 @@ pub struct Cases {
     /// Order by these keys: class, category, frequency, requirement [default: source order]
     #[arg(long, value_name = "KEY", value_delimiter = ',')]
     order: Vec<String>,
-    /// How the system's parts run [default: mil]
+    /// How the system's parts run: mil, sil, or mil,sil to compare them [default: mil]
     #[arg(long)]
     profile: Option<String>,
 }

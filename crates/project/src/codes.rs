@@ -21,7 +21,8 @@ ironbird_diagnostic::codes! {
     NOTHING_TO_RUN = "IB0507":
         "No scenario is selected, so nothing is judged and a run is inconclusive. Write a `scenario`.";
     UNKNOWN_PROFILE = "IB0508":
-        "`--profile` says how the system's parts run. This version has `mil`, which runs them from the model.";
+        "`--profile` says how the system's parts run. `mil` runs them from the model, `sil` runs their stand-ins and \
+         generated C, and `mil,sil` runs both and compares their outputs.";
     HIL_PROFILE = "IB0509":
         "Hardware in the loop needs a real-time clock and physical inputs and outputs. ironbird runs in logical \
          time and drives no hardware, so its verdict could not speak for a test bench.";
@@ -51,6 +52,8 @@ pub fn every() -> Vec<&'static Code> {
         ironbird_compile::mission_codes::ALL,
         ironbird_compile::requirement_codes::ALL,
         ironbird_evidence::codes::ALL,
+        ironbird_compile::stand_in_codes::ALL,
+        crate::c::codes::ALL,
         ironbird_foreign::codes::ALL,
         ironbird_formats::codes::ALL,
         ALL,

@@ -3,7 +3,9 @@
 //! [`Snapshot::read`] reads the source text once, [`Snapshot::prepare`] compiles and selects, and [`Suite::run`]
 //! streams the outcomes to sinks.
 
+mod c;
 pub mod codes;
+mod export;
 mod fmus;
 mod format;
 mod git;
@@ -29,7 +31,7 @@ pub use inputs::Inputs;
 pub use ironbird_runner::{Backend, serve_worker};
 pub use pack::{Pack, PackPlace, verify};
 pub use refusal::Refusal;
-pub use run::{RunOptions, Worker};
+pub use run::{Baseline, RunOptions, Worker};
 pub use scaffold::{Scaffold, create, create_around_fmu};
 pub use select::Selection;
 pub use slurm::{SlurmOptions, SlurmRun};

@@ -14,7 +14,7 @@ pub struct Refusal {
 impl Refusal {
     /// Whether the request is at fault, or the machine.
     pub fn obstacle(&self) -> Obstacle {
-        let machine_faults = [codes::UNWRITABLE, ironbird_foreign::codes::CANNOT_UNPACK];
+        let machine_faults = [codes::UNWRITABLE, crate::c::codes::NO_COMPILER, ironbird_foreign::codes::CANNOT_UNPACK];
         let is_machine_fault = |diagnostic: &Diagnostic| machine_faults.contains(&diagnostic.code);
         if self.diagnostics.iter().any(is_machine_fault) { Obstacle::Error } else { Obstacle::Invalid }
     }

@@ -1,7 +1,7 @@
 //! Requests: what a run was asked to do, written down so that it can be asked again.
 
 use crate::snapshot::read_file;
-use crate::{Backend, Refusal, RunOptions, Selection, Snapshot, Suite};
+use crate::{Backend, Baseline, Refusal, RunOptions, Selection, Snapshot, Suite};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::codes;
 use ironbird_evidence::compare::changed_inputs;
@@ -22,6 +22,7 @@ impl Suite {
             timeout: options.timeout.as_secs_f64(),
             interpret: options.backend == Backend::Interpreter,
             shard: options.shard,
+            baseline: if let Some(Baseline::Check(folder)) = &options.baseline { Some(folder.clone()) } else { None },
         })
     }
 
@@ -40,6 +41,7 @@ impl Suite {
         options.timeout = Duration::try_from_secs_f64(settings.timeout).map_err(|error| invalid(&error))?;
         options.backend = if settings.interpret { Backend::Interpreter } else { Backend::Jit };
         (options.seed, options.shard) = (settings.seed, options.shard.or(settings.shard));
+        options.baseline = options.baseline.take().or(settings.baseline.map(Baseline::Check));
         let shown_as = Path::new(&settings.project);
         let suite = Snapshot::read_as(project.unwrap_or(shown_as), shown_as)?.prepare(&selection)?;
         let differs = |change| {

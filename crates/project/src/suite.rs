@@ -1,8 +1,8 @@
 //! A compiled project, narrowed to a selection.
 
 use crate::fmus::Fmus;
-use crate::{Inputs, Refusal, Selection, Snapshot, profile};
-use ironbird_compile::{Campaign, Compiled, Options, Profile, compile};
+use crate::{Inputs, Refusal, Selection, Snapshot, c, profile};
+use ironbird_compile::{Campaign, Compiled, Options, Profile, check_replaced, compile};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use ironbird_evidence::document::CampaignEntry;
 use ironbird_ir::plan::Plan;
@@ -19,6 +19,8 @@ pub struct Suite {
     /// Warnings that only `check` points out.
     pub remarks: Vec<Diagnostic>,
     pub(crate) profile: Profile,
+    /// The same scenarios in SIL, if they are to be compared with the plan's.
+    pub(crate) sil_plan: Option<Plan>,
     pub inputs: Inputs,
     pub(crate) selection: Selection,
     pub(crate) shown_as: PathBuf,
@@ -28,7 +30,8 @@ pub struct Suite {
 impl Snapshot {
     /// Compiles the project, reading the FMUs that it names, and selects.
     pub fn prepare(self, selection: &Selection) -> Result<Suite, Refusal> {
-        let profile = selection.profile.as_deref().map(profile::parse).transpose()?.unwrap_or_default();
+        let profiles = profile::parse(selection.profile.as_deref().unwrap_or("mil"))?;
+        let profile = profiles[0];
         let Snapshot { mut sources, files, inputs, shown_as } = self;
         let ids: Vec<_> = files.iter().map(|file| file.id).collect();
         let mut fmus = Fmus::new(&files, &inputs);
@@ -38,6 +41,21 @@ impl Snapshot {
         let entries = campaigns.iter().map(|campaign| entry(campaign, &plan)).collect();
         diagnostics.extend(selection.apply(&mut plan, &campaigns));
         refuse_errors(&mut sources, &mut diagnostics)?;
+        let mut sil_plan = None;
+        if let Some(&profile) = profiles.get(1) {
+            let mut sil = compile(&mut sources, &ids, &Options { profile }, &mut fmus);
+            refuse_errors(&mut sources, &mut sil.diagnostics)?;
+            selection.apply(&mut sil.plan, &sil.campaigns);
+            sil_plan = Some(sil.plan);
+        }
+        for plan in [&mut plan].into_iter().chain(&mut sil_plan) {
+            diagnostics.extend(check_replaced(plan));
+            diagnostics.extend(c::build_parts(plan, &files, &mut sources, &inputs));
+            refuse_errors(&mut sources, &mut diagnostics)?;
+        }
+        if profiles.contains(&Profile::Sil) {
+            c::record_compiler(&inputs)?;
+        }
         Ok(Suite {
             sources,
             plan,
@@ -45,6 +63,7 @@ impl Snapshot {
             warnings: diagnostics,
             remarks,
             profile,
+            sil_plan,
             inputs,
             selection: selection.clone(),
             shown_as,

@@ -24,7 +24,7 @@ pub fn run_again(
     let work = move || {
         let (mut lane, mut supervisor) = (Lane::new(workload), Supervisor::new(workload));
         for &index in indices.iter().take_while(|_| !workload.cancel.load(Ordering::Relaxed)) {
-            let outcome = if plan.models[workload.model_of(index)].foreign.is_empty() {
+            let outcome = if !workload.is_foreign(index) {
                 lane.run(index)
             } else {
                 supervisor.run(index..index + 1).map(|mut outcomes| outcomes.pop().unwrap_or_default())

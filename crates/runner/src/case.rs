@@ -80,6 +80,7 @@ impl<'a, 'b> Execution<'a, 'b> {
     /// Runs the scenario's case of this number to its end.
     pub fn run(mut self, number: u64, run_seed: u64) -> Outcome {
         let halt = self.run_instructions(number, run_seed).err();
+        let measures = if halt.is_none() && self.simulation.ticks() > 0 { self.measures() } else { Vec::new() };
         let mut log = Vec::new();
         let finished = self.simulation.finish(&mut log);
         let cancelled = matches!(halt, Some(Halt::Cancelled));
@@ -101,7 +102,22 @@ impl<'a, 'b> Execution<'a, 'b> {
         let (system, memory) = (self.simulation.system, self.simulation.memory());
         let marks = (0..).zip(&system.model.marks).filter(|&(_, &mark)| memory[system.step.layout.signal(mark)] != 0);
         let marks = marks.map(|(position, _)| position).collect();
-        Outcome { verdict, ticks: self.simulation.ticks(), steps: self.steps, fault, log, marks, flight: self.flight }
+        Outcome {
+            verdict,
+            ticks: self.simulation.ticks(),
+            steps: self.steps,
+            fault,
+            log,
+            measures,
+            comparison: None,
+            marks,
+            flight: self.flight,
+        }
+    }
+
+    fn measures(&self) -> Vec<Word> {
+        let (layout, memory) = (&self.simulation.system.step.layout, self.simulation.memory());
+        self.scenario.measures.iter().map(|&measure| memory[layout.signal(measure)]).collect()
     }
 
     fn run_instructions(&mut self, number: u64, run_seed: u64) -> Result<(), Halt> {

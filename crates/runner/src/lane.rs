@@ -1,14 +1,15 @@
 //! Runs cases one after another in this process.
 
 use crate::case::{Execution, Limits};
+use crate::compare::{Compare, Outputs, Recorder, Recording};
+use crate::generated::demands;
 use crate::trace::Trace;
 use crate::{Options, Simulation, System, fault, trace_name};
-use ironbird_ir::lower::Demands;
 use ironbird_ir::outcome::{Fault, Outcome};
 use ironbird_ir::plan::{Cases, Plan};
 use std::io;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 
 /// What the lanes of one process share. A system is compiled when its first case comes up.
 pub(crate) struct Workload<'a> {
@@ -17,12 +18,28 @@ pub(crate) struct Workload<'a> {
     pub options: &'a Options,
     pub cancel: &'a AtomicBool,
     systems: Vec<OnceLock<io::Result<System<'a>>>>,
+    outputs: Vec<OnceLock<Arc<Outputs>>>,
+    /// The same cases in SIL, if they are compared with these.
+    sil: Option<Box<Workload<'a>>>,
 }
 
 impl<'a> Workload<'a> {
     pub fn new(plan: &'a Plan, options: &'a Options, cancel: &'a AtomicBool) -> Self {
         let systems = plan.models.iter().map(|_| OnceLock::new()).collect();
-        Workload { plan, cases: plan.cases(), options, cancel, systems }
+        let outputs = plan.models.iter().map(|_| OnceLock::new()).collect();
+        let sil = options.compare.as_ref().and_then(Compare::sil);
+        let sil = sil.map(|(plan, options)| Box::new(Workload::new(plan, options, cancel)));
+        Workload { plan, cases: plan.cases(), options, cancel, systems, outputs, sil }
+    }
+
+    /// Whether a case runs foreign code, and so belongs in a worker process.
+    pub fn is_foreign(&self, case: u64) -> bool {
+        !self.plan.models[self.model_of(case)].foreign.is_empty() || self.sil.iter().any(|sil| sil.is_foreign(case))
+    }
+
+    pub fn outputs(&self, model: usize) -> io::Result<&Arc<Outputs>> {
+        let system = self.system(model)?;
+        Ok(self.outputs[model].get_or_init(|| Arc::new(Outputs::of(system))))
     }
 
     /// The index of a case's model.
@@ -31,28 +48,28 @@ impl<'a> Workload<'a> {
     }
 
     fn system(&self, index: usize) -> io::Result<&System<'a>> {
-        let system = self.systems[index].get_or_init(|| {
-            let model = &self.plan.models[index];
-            let demands = Demands::of(model, self.plan.scenarios.iter().filter(|scenario| scenario.model == index));
-            System::new(model, &demands, self.options.backend)
-        });
+        let system = self.systems[index]
+            .get_or_init(|| System::new(&self.plan.models[index], &demands(self.plan, index), self.options.backend));
         system.as_ref().map_err(|error| io::Error::new(error.kind(), error.to_string()))
     }
 }
 
 pub(crate) struct Lane<'a, 'b> {
-    workload: &'a Workload<'b>,
+    pub workload: &'a Workload<'b>,
+    pub sil: Option<Box<Lane<'a, 'b>>>,
     /// For each model that has come up: its simulation, or why a foreign part would not load.
     simulations: Vec<Option<Result<Simulation<'a>, Fault>>>,
 }
 
 impl<'a, 'b> Lane<'a, 'b> {
     pub fn new(workload: &'a Workload<'b>) -> Self {
-        Lane { workload, simulations: workload.plan.models.iter().map(|_| None).collect() }
+        let sil = workload.sil.as_deref().map(|sil| Box::new(Lane::new(sil)));
+        Lane { workload, sil, simulations: workload.plan.models.iter().map(|_| None).collect() }
     }
 
     /// Compiles a model and loads its foreign parts, unless that has been done.
     pub fn load(&mut self, model: usize) -> io::Result<&mut Result<Simulation<'a>, Fault>> {
+        self.sil.iter_mut().try_for_each(|sil| sil.load(model).map(drop))?;
         let system = self.workload.system(model)?;
         Ok(self.simulations[model].get_or_insert_with(|| {
             let load =
@@ -64,6 +81,24 @@ impl<'a, 'b> Lane<'a, 'b> {
 
     /// Fails only for what is no fault of the case's, such as a trace that cannot be written.
     pub fn run(&mut self, index: u64) -> io::Result<Outcome> {
+        match &self.workload.options.compare {
+            Some(compare) => compare.run(self, index),
+            None => self.execute(index),
+        }
+    }
+
+    /// Runs a case in this lane's own profile, and keeps its outputs.
+    pub fn record(&mut self, index: u64) -> io::Result<(Outcome, Recording)> {
+        let model = self.workload.model_of(index);
+        let outputs = self.workload.outputs(model)?;
+        let fresh = || Recorder::new(outputs.clone());
+        self.load(model)?.iter_mut().for_each(|simulation| simulation.recorder = Some(fresh()));
+        let outcome = self.execute(index)?;
+        let recorder = self.load(model)?.as_mut().ok().and_then(|simulation| simulation.recorder.take());
+        Ok((outcome, recorder.unwrap_or_else(fresh).close()?))
+    }
+
+    fn execute(&mut self, index: u64) -> io::Result<Outcome> {
         let workload = self.workload;
         let case = workload.cases.get(index);
         let scenario = &workload.plan.scenarios[case.scenario];

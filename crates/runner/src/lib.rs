@@ -2,7 +2,9 @@
 
 mod again;
 mod case;
+mod compare;
 mod fault;
+mod generated;
 mod lane;
 mod pilot;
 mod schedule;
@@ -12,6 +14,8 @@ mod trace;
 mod worker;
 
 pub use again::run_again;
+pub use compare::Compare;
+pub use generated::{build_generated, generated_c};
 pub use schedule::run;
 pub use simulation::{Simulation, Stimulus};
 pub use system::System;
@@ -28,6 +32,8 @@ pub enum Backend {
     Jit,
     /// The reference, which is slow.
     Interpreter,
+    /// C from the model, built by the system's compiler.
+    GeneratedC,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,6 +47,7 @@ pub struct Options {
     pub seed: u64,
     /// An existing folder that gets a CSV file per case, named by [`trace_name`].
     pub traces: Option<PathBuf>,
+    pub compare: Option<Compare>,
     /// A program and arguments that call [`serve_worker`].
     pub worker: (PathBuf, Vec<String>),
 }

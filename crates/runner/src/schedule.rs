@@ -101,7 +101,7 @@ impl Dealer<'_, '_> {
         let (mut known, mut size) = (None, 1);
         while let Some(batch) = self.deal(known, size) {
             let (began, count) = (Instant::now(), batch.end - batch.start);
-            let outcomes = if self.workload.plan.models[self.workload.model_of(batch.start)].foreign.is_empty() {
+            let outcomes = if !self.workload.is_foreign(batch.start) {
                 batch.clone().take_while(|_| !self.halted()).map(|index| lane.run(index)).collect()
             } else {
                 supervisor.run(batch.clone())

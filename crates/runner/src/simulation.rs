@@ -1,12 +1,14 @@
 //! The state of one running system, and all that a test can do to it.
 
 use crate::System;
+use crate::compare::Recorder;
 use crate::fault;
+use ironbird_codegen::Setup;
 use ironbird_ir::foreign::{Failed, Part};
-use ironbird_ir::interpret::{evaluate, execute};
+use ironbird_ir::interpret::evaluate;
 use ironbird_ir::model::{ExprId, RigId, SignalId};
 use ironbird_ir::outcome::{Cause, Fault};
-use ironbird_ir::step::{Statement, Trap};
+use ironbird_ir::step::Trap;
 use ironbird_ir::{Word, format_duration};
 
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +41,8 @@ pub struct Simulation<'a> {
     initial: Option<Vec<Word>>,
     derived: bool,
     prepared: bool,
+    /// Gets the outputs of every tick.
+    pub(crate) recorder: Option<Recorder>,
 }
 
 impl<'a> Simulation<'a> {
@@ -46,7 +50,18 @@ impl<'a> Simulation<'a> {
     pub fn new(system: &'a System<'a>, parts: Vec<Box<dyn Part>>) -> Self {
         let memory = system.step.image.clone();
         let (stage, early) = (Stage::Fresh, Vec::new());
-        Simulation { system, memory, parts, rig: None, stage, early, initial: None, derived: false, prepared: false }
+        Simulation {
+            system,
+            memory,
+            parts,
+            rig: None,
+            stage,
+            early,
+            initial: None,
+            derived: false,
+            prepared: false,
+            recorder: None,
+        }
     }
 
     /// Begins a case.
@@ -137,7 +152,7 @@ impl<'a> Simulation<'a> {
 
     fn derive(&mut self) -> Result<(), Fault> {
         if !self.derived {
-            self.execute(&self.system.step.derive)?;
+            self.set_up(Setup::Derive)?;
             self.derived = true;
         }
         Ok(())
@@ -150,7 +165,7 @@ impl<'a> Simulation<'a> {
         }
         if self.stage == Stage::Fresh {
             self.derive()?;
-            self.execute(&self.system.step.initialise)?;
+            self.set_up(Setup::Initialise)?;
             if let Some(initial) = &mut self.initial {
                 initial.clone_from(&self.memory);
             }
@@ -168,8 +183,8 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    fn execute(&mut self, block: &[Statement]) -> Result<(), Fault> {
-        execute(&self.system.step.terms, block, &mut self.memory, &mut self.parts).map_err(|trap| self.fault(trap))
+    fn set_up(&mut self, setup: Setup) -> Result<(), Fault> {
+        self.system.set_up(setup, &mut self.memory, &mut self.parts).map_err(|trap| self.fault(trap))
     }
 
     fn fault(&mut self, trap: Trap) -> Fault {
@@ -219,7 +234,7 @@ impl<'a> Simulation<'a> {
             self.tell_parts(|part, memory| part.tune(memory))?;
             // This is work of the coming tick, done early.
             let coming = Some(self.ticks() + 1);
-            self.execute(&self.system.step.prepare).map_err(|fault| Fault { tick: coming, ..fault })?;
+            self.set_up(Setup::Prepare).map_err(|fault| Fault { tick: coming, ..fault })?;
             self.prepared = true;
         }
         Ok(())
@@ -231,7 +246,12 @@ impl<'a> Simulation<'a> {
         let (step, layout) = (&self.system.step, &self.system.step.layout);
         self.memory[layout.condition] = stop.map_or(0, |stop| step.stops[&stop]);
         self.memory[layout.stop] = 0;
-        if let Err(trap) = self.system.engine().advance(&mut self.memory, &mut self.parts, ticks) {
+        let (engine, memory, parts) = (self.system.engine(), &mut self.memory, &mut self.parts);
+        let advanced = match &mut self.recorder {
+            Some(recorder) => recorder.follow(engine, layout.stop, memory, parts, ticks),
+            None => engine.advance(memory, parts, ticks),
+        };
+        if let Err(trap) = advanced {
             let fault = self.fault(trap);
             // That tick was never completed.
             self.memory[layout.time] -= self.system.model.tick as Word;

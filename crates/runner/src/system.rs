@@ -1,16 +1,19 @@
 //! A model made ready to run, once for all its cases.
 
 use crate::Backend;
-use ironbird_codegen::Jit;
+use ironbird_codegen::{Generated, Jit, Setup};
+use ironbird_ir::Word;
+use ironbird_ir::interpret::execute;
 use ironbird_ir::lower::{Demands, lower};
 use ironbird_ir::model::{Model, Role, SignalId};
-use ironbird_ir::step::{Engine, Step};
+use ironbird_ir::step::{Engine, Parts, Step, Trap};
 use std::io;
 
 pub struct System<'a> {
     pub model: &'a Model,
     pub step: Step,
     compiled: Option<Box<dyn Engine>>,
+    generated: Option<Generated>,
     free: Vec<bool>,
 }
 
@@ -21,17 +24,29 @@ impl<'a> System<'a> {
             Backend::Jit => Some(Box::new(Jit::compile(&step).map_err(|reason| {
                 io::Error::other(format!("cannot compile {} for this machine ({reason}); try --interpret", model.name))
             })?)),
-            Backend::Interpreter => None,
+            Backend::Interpreter | Backend::GeneratedC => None,
         };
+        let generated = (backend == Backend::GeneratedC).then(|| Generated::load(model, &step)).transpose();
+        let generated = generated.map_err(io::Error::other)?;
         let mut free: Vec<bool> = model.signals.values().map(|signal| signal.role == Role::Input).collect();
         for task in &model.tasks {
             model.visit_writes(&task.work, &mut |signal| free[signal.index()] = false);
         }
-        Ok(System { model, step, compiled, free })
+        Ok(System { model, step, compiled, generated, free })
     }
 
     pub fn engine(&self) -> &dyn Engine {
-        self.compiled.as_deref().unwrap_or(&self.step)
+        match &self.generated {
+            Some(generated) => generated,
+            None => self.compiled.as_deref().unwrap_or(&self.step),
+        }
+    }
+
+    pub(crate) fn set_up(&self, setup: Setup, memory: &mut [Word], parts: &mut Parts) -> Result<(), Trap> {
+        match &self.generated {
+            Some(generated) => generated.set_up(setup, memory, parts),
+            None => execute(&self.step.terms, setup.block(&self.step), memory, parts),
+        }
     }
 
     /// Whether a signal is an input that belongs to the tests.

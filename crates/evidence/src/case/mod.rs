@@ -1,11 +1,13 @@
 //! The document of one case.
 
+mod comparison;
 mod step;
 mod values;
 
 use crate::CaseRun;
 use crate::flight::{FlightResult, Registration};
 use crate::verdict::CaseVerdict;
+use comparison::{ComparisonResult, ProfileResults};
 use ironbird_ir::outcome::Verdict;
 use ironbird_ir::plan::{Case, Plan};
 use schemars::JsonSchema;
@@ -53,6 +55,15 @@ pub(crate) struct CaseResult<'a> {
     /// The verdict of each formal requirement that was judged, by ID.
     requirements: BTreeMap<&'a str, RequirementResult>,
     steps: Vec<StepResult<'a>>,
+    /// The value of each `measure` at the end of the case.
+    #[serde(skip_serializing_if = "Values::is_empty")]
+    measures: Values<'a>,
+    /// With `--profile mil,sil`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    profiles: Option<ProfileResults>,
+    /// With `--profile mil,sil` or `--baseline`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    comparison: Option<ComparisonResult<'a>>,
     /// Present exactly when the verdict is `error`.
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<FaultResult<'a>>,
@@ -108,6 +119,9 @@ impl<'a> CaseResult<'a> {
             steps: outcome.steps.iter().map(|step| StepResult::new(case, step)).collect(),
             fault: outcome.fault.as_ref().map(|fault| FaultResult::new(case, fault)),
             flight: case.flight_result(),
+            measures: Values::new(case.model(), case.measures()),
+            profiles: outcome.comparison.as_ref().and_then(|found| found.profiles.as_ref()).map(ProfileResults::new),
+            comparison: outcome.comparison.as_ref().map(|found| ComparisonResult::new(case.model(), found)),
             log: &outcome.log,
         }
     }

@@ -12,9 +12,9 @@ pub(crate) struct Values<'a> {
     values: Vec<(SignalId, Word)>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
-enum Scalar {
+pub(super) enum Scalar {
     Bool(bool),
     Int(i64),
     Real(f64),
@@ -33,14 +33,16 @@ impl<'a> Values<'a> {
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
+}
 
-    fn scalar(&self, ty: Type, word: Word) -> Scalar {
+impl Scalar {
+    pub fn new(model: &Model, ty: Type, word: Word) -> Scalar {
         match (ty, Value::from_word(ty.kind(), word)) {
             (_, Value::Bool(value)) => Scalar::Bool(value),
             (Type::Int, Value::Int(value)) => Scalar::Int(value),
             (Type::Duration, Value::Int(value)) => Scalar::Real(seconds(value.into())),
             (_, Value::Real(value)) if value.is_finite() => Scalar::Real(value),
-            _ => Scalar::Text(self.model.show(ty, word)),
+            _ => Scalar::Text(model.show(ty, word)),
         }
     }
 }
@@ -49,7 +51,7 @@ impl Serialize for Values<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.values.iter().map(|&(signal, word)| {
             let signal = &self.model.signals[signal];
-            (&signal.name, self.scalar(signal.ty, word))
+            (&signal.name, Scalar::new(self.model, signal.ty, word))
         }))
     }
 }

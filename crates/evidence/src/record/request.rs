@@ -30,6 +30,9 @@ pub struct Settings {
     /// The wall time that one case may take, in seconds.
     pub timeout: f64,
     pub interpret: bool,
+    /// The folder of baselines that the cases were held against.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<std::path::PathBuf>,
     pub shard: Option<Shard>,
 }
 

@@ -24,6 +24,7 @@ macro_rules! commands {
 mod check;
 mod compare;
 mod explain;
+mod export;
 mod fmt;
 mod history;
 mod list;
@@ -43,6 +44,7 @@ commands! {
     Compare => compare,
     Merge => merge,
     Verify => verify,
+    Export => export,
     Explain => explain,
     #[command(hide = true)]
     Worker => worker,

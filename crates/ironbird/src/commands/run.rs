@@ -4,7 +4,7 @@ use crate::exit::Exit;
 use crate::report::{Report, stored};
 use ironbird_evidence::record::Shard;
 use ironbird_evidence::{JsonSink, Sink};
-use ironbird_project::{Backend, Refusal, RunOptions, SlurmOptions, Suite};
+use ironbird_project::{Backend, Baseline, Refusal, RunOptions, SlurmOptions, Suite};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -21,6 +21,12 @@ pub struct Arguments {
     /// Write a CSV trace of each case into this folder
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
+    /// Keep each case's outputs in this folder, to hold later runs against
+    #[arg(long, value_name = "DIR", conflicts_with = "baseline")]
+    record_baseline: Option<PathBuf>,
+    /// Fail a case whose outputs differ from those recorded in this folder
+    #[arg(long, value_name = "DIR")]
+    baseline: Option<PathBuf>,
     /// Do not keep this run in the project's history
     #[arg(long)]
     no_history: bool,
@@ -65,6 +71,7 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
         evidence: arguments.outputs.evidence,
         history: !arguments.no_history,
         shard: arguments.shard,
+        baseline: arguments.baseline.map(Baseline::Check).or(arguments.record_baseline.map(Baseline::Record)),
         worker: super::worker::command(),
     };
     let suite = match &arguments.request {

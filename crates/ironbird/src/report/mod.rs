@@ -56,12 +56,13 @@ impl Report {
     fn explain(&mut self, case: &CaseRun) -> io::Result<()> {
         self.explained.add(case.outcome.verdict);
         let mut text = Label::of_case(case.outcome.verdict).line(self.screen.colour, &title(case));
-        text.extend(case.explanation().iter().map(|line| indented(line)));
+        text.extend(case.explanation().iter().chain(&case.findings()).map(|line| indented(line)));
         self.screen.print(&text)
     }
 
     fn say_case(&self, case: &CaseRun) -> io::Result<()> {
-        self.say(Label::of_case(case.outcome.verdict), &title(case))
+        self.say(Label::of_case(case.outcome.verdict), &title(case))?;
+        case.findings().iter().filter(|_| !self.quiet).try_for_each(|line| self.screen.print(&indented(line)))
     }
 
     fn say_scenario(&self, case: &CaseRun, counts: Counts) -> io::Result<()> {

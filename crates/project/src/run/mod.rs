@@ -1,5 +1,6 @@
 //! Runs a suite, and streams its outcomes.
 
+mod compare;
 mod junit;
 mod outlets;
 pub(crate) mod recorder;
@@ -7,7 +8,8 @@ mod traces;
 
 use crate::output::{prepare_folder, unwritable};
 use crate::snapshot::{has_extension, is_source, shown};
-use crate::{Refusal, Suite, codes, profile};
+use crate::{Refusal, Suite, codes};
+pub use compare::Baseline;
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::record::Shard;
 use ironbird_evidence::{Run, Sink, Summary};
@@ -43,6 +45,7 @@ pub struct RunOptions {
     /// Whether the run is kept in the project's history.
     pub history: bool,
     pub shard: Option<Shard>,
+    pub baseline: Option<Baseline>,
     pub worker: Worker,
 }
 
@@ -59,6 +62,7 @@ impl RunOptions {
             traces,
             evidence,
             history: false,
+            baseline: None,
             shard,
             worker,
         }
@@ -81,14 +85,15 @@ impl Suite {
             return Err(Refusal { sources: self.sources.clone(), diagnostics: lacks });
         }
         let mut reports = self.open_reports(options)?;
+        let running = self.with_comparison(runner_options(options), options.baseline.as_ref())?;
         let mut warnings = Vec::new();
         let mut recorder =
-            Recorder::open(self, options, cancel, &mut warnings)?.map(|recorder| (recorder.name(), recorder));
+            Recorder::open(self, options, &running, cancel, &mut warnings)?.map(|recorder| (recorder.name(), recorder));
         let run = Run {
             plan: &self.plan,
             sources: &self.sources,
             warnings: &self.warnings,
-            profile: profile::name(self.profile),
+            profile: self.profile_name(),
             seed: options.seed,
             shard: options.shard.unwrap_or(Shard::WHOLE),
             trace_name: options.traces.as_ref().map(|_| ironbird_runner::trace_name as _),
@@ -97,7 +102,7 @@ impl Suite {
         reports.iter_mut().for_each(|(name, report)| outlets.add(name, report.as_mut()));
         recorder.iter_mut().for_each(|(name, recorder)| outlets.add(name, recorder));
         sinks.iter_mut().for_each(|(name, sink)| outlets.add(name, *sink));
-        self.feed(options, cancel, &mut outlets);
+        self.feed(&running, cancel, &mut outlets);
         Ok(outlets.finish())
     }
 
@@ -115,19 +120,13 @@ impl Suite {
         Ok(reports)
     }
 
-    fn feed(&self, options: &RunOptions, cancel: &AtomicBool, outlets: &mut Outlets) {
+    fn feed(&self, options: &Options, cancel: &AtomicBool, outlets: &mut Outlets) {
         let range = outlets.range();
         if outlets.are_sound() && !range.is_empty() {
-            let ran = ironbird_runner::run(
-                &self.plan,
-                range.clone(),
-                &runner_options(options),
-                cancel,
-                &mut |index, case| {
-                    outlets.deliver(index, &case);
-                    if outlets.are_sound() { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
-                },
-            );
+            let ran = ironbird_runner::run(&self.plan, range.clone(), options, cancel, &mut |index, case| {
+                outlets.deliver(index, &case);
+                if outlets.are_sound() { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
+            });
             if let Some(error) = ran.err().filter(|_| outlets.are_sound()) {
                 outlets.fail(Diagnostic::error(codes::RUN_ABORTED, format!("the run could not go on: {error}")));
             }
@@ -144,6 +143,7 @@ fn runner_options(options: &RunOptions) -> Options {
         timeout: options.timeout,
         seed: options.seed,
         traces: options.traces.clone(),
+        compare: None,
         worker: options.worker.clone(),
     }
 }

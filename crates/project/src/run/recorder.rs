@@ -1,7 +1,7 @@
 //! Records a run as it goes, for history and for its pack.
 
+use super::RunOptions;
 use super::traces::Traces;
-use super::{RunOptions, runner_options};
 use crate::output::unwritable;
 use crate::snapshot::shown;
 use crate::store::{ArchiveWriter, Draft, StoredRun};
@@ -10,6 +10,7 @@ use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::codes::NO_HISTORY;
 use ironbird_evidence::record::{FORMAT, Record, RunResult, ScenarioRecord};
 use ironbird_evidence::{CaseRun, Run, Sink, Summary};
+use ironbird_runner::Options;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -22,6 +23,7 @@ const SECONDS_WORTH_SYNCING: f64 = 1.0;
 pub(super) struct Recorder<'a> {
     suite: &'a Suite,
     options: &'a RunOptions,
+    running: &'a Options,
     cancel: &'a AtomicBool,
     started: (SystemTime, Instant),
     inquiry: Inquiry,
@@ -37,6 +39,7 @@ impl<'a> Recorder<'a> {
     pub fn open(
         suite: &'a Suite,
         options: &'a RunOptions,
+        running: &'a Options,
         cancel: &'a AtomicBool,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Option<Self>, Diagnostic> {
@@ -50,7 +53,7 @@ impl<'a> Recorder<'a> {
         let archive = file.and_then(ArchiveWriter::new).map_err(|error| unwritable(suite.inputs.folder(), &error))?;
         let (started, inquiry) = ((SystemTime::now(), Instant::now()), Inquiry::start(&suite.inputs));
         let (scenarios, traces) = Default::default();
-        Ok(Some(Self { suite, options, cancel, started, inquiry, archive, draft, pack, scenarios, traces }))
+        Ok(Some(Self { suite, options, running, cancel, started, inquiry, archive, draft, pack, scenarios, traces }))
     }
 
     /// What to call it in a message.
@@ -75,9 +78,8 @@ impl Sink for Recorder<'_> {
     }
 
     fn finish(&mut self, run: &Run, summary: &Summary) -> io::Result<()> {
-        let (spent, options) = (self.started.1.elapsed(), runner_options(self.options));
-        let traces =
-            std::mem::take(&mut self.traces).keep(run.plan, &options, spent, self.cancel, &mut self.archive)?;
+        let (spent, options) = (self.started.1.elapsed(), self.running);
+        let traces = std::mem::take(&mut self.traces).keep(run.plan, options, spent, self.cancel, &mut self.archive)?;
         let record = Record {
             format: FORMAT,
             name: name_of(self.suite.inputs.project()),

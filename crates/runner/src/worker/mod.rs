@@ -26,14 +26,14 @@ enum Reply {
     Broken(String),
 }
 
-fn send(mut out: impl Write, message: &impl Serialize) -> io::Result<()> {
+pub(crate) fn send(mut out: impl Write, message: &impl Serialize) -> io::Result<()> {
     let mut frame = postcard::to_extend(message, vec![0; 8]).map_err(io::Error::other)?;
     let length = frame.len() as u64 - 8;
     frame[..8].copy_from_slice(&length.to_le_bytes());
     out.write_all(&frame)
 }
 
-fn receive<T: DeserializeOwned>(mut input: impl Read) -> io::Result<T> {
+pub(crate) fn receive<T: DeserializeOwned>(mut input: impl Read) -> io::Result<T> {
     let mut length = [0; 8];
     input.read_exact(&mut length)?;
     let length = u64::from_le_bytes(length);

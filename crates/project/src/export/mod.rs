@@ -1,0 +1,3 @@
+//! A project in other tools' formats, one file for each.
+
+mod c;

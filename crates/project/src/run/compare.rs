@@ -1,0 +1,54 @@
+//! Sets a run up for SIL, and for comparing outputs.
+
+use crate::Suite;
+use crate::c::{codes, refuse_build};
+use crate::output::{prepare_folder, unwritable};
+use crate::snapshot::shown;
+use ironbird_compile::Profile;
+use ironbird_diagnostic::Diagnostic;
+use ironbird_ir::plan::Plan;
+use ironbird_runner::{Backend, Compare, Options, build_generated};
+use std::path::PathBuf;
+
+/// A folder that holds the outputs of each case.
+#[derive(Clone, Debug)]
+pub enum Baseline {
+    Record(PathBuf),
+    Check(PathBuf),
+}
+
+impl Suite {
+    /// Adds what the profiles and the baseline ask for. Whatever would stop them stops the run before it begins.
+    pub(super) fn with_comparison(&self, options: Options, baseline: Option<&Baseline>) -> Result<Options, Diagnostic> {
+        let compare = match (&self.sil_plan, baseline) {
+            (None, None) => None,
+            (Some(_), Some(_)) => {
+                let error = Diagnostic::error(codes::BAD_BASELINE, "a baseline goes with one profile");
+                return Err(error.hint("use `--profile mil` or `--profile sil`"));
+            }
+            (Some(plan), None) => {
+                let traces = options.traces.as_ref().map(|folder| folder.join("sil"));
+                traces
+                    .iter()
+                    .try_for_each(|folder| prepare_folder(folder).map_err(|error| unwritable(folder, &error)))?;
+                Some(Compare::WithSil(Box::new((plan.clone(), in_sil(plan, Options { traces, ..options.clone() })?))))
+            }
+            (None, Some(Baseline::Record(folder))) => {
+                prepare_folder(folder).map_err(|error| unwritable(folder, &error))?;
+                Some(Compare::RecordBaseline(folder.clone()))
+            }
+            (None, Some(Baseline::Check(folder))) if folder.is_dir() => Some(Compare::WithBaseline(folder.clone())),
+            (None, Some(Baseline::Check(folder))) => {
+                let error = Diagnostic::error(codes::BAD_BASELINE, format!("there is no folder `{}`", shown(folder)));
+                return Err(error.hint("`--record-baseline DIR` makes one"));
+            }
+        };
+        let options = Options { compare, ..options };
+        if self.profile == Profile::Sil { in_sil(&self.plan, options) } else { Ok(options) }
+    }
+}
+
+fn in_sil(plan: &Plan, options: Options) -> Result<Options, Diagnostic> {
+    build_generated(plan).map_err(|error| refuse_build(&error))?;
+    Ok(Options { backend: Backend::GeneratedC, ..options })
+}

@@ -1,0 +1,3 @@
+double speed, table[4], *pointer;
+const double limit = 3;
+void update(int mode) { speed = mode; }

@@ -1,0 +1,4 @@
+double y;
+void update(void) {
+    y = missing + 1;
+}

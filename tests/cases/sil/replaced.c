@@ -1,0 +1,2 @@
+double u, y;
+void pass(void) { y = u; }

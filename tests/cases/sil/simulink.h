@@ -1,0 +1,10 @@
+typedef double real_T;
+typedef struct { real_T u; } ExtU;
+typedef struct { real_T fast, slow; } ExtY;
+typedef struct { real_T gain; } P;
+extern ExtU rtU;
+extern ExtY rtY;
+extern P rtP;
+void ctrl_initialize(void);
+void ctrl_step0(void);
+void ctrl_step1(void);
