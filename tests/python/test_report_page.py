@@ -1,0 +1,94 @@
+"""The HTML report, in Chromium."""
+
+import json
+import shutil
+
+import junitparser
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+SPIKE = """system S {
+  tick 1 ms
+  input k: int = 0
+  output n: int = 0
+  output spike: real [V]
+  n = prev n + 1
+  spike = if n == 30001 then 5 else 0
+}
+"""
+ODD = "=1+1 </script><img src=x onerror=alert(1)> &amp; 'q' \x01"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("NOT TESTED: the HTML report needs `chromium`")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def report(browser, ironbird, tmp_path):
+    """Runs a source and opens its report, which must raise no error and ask for nothing but itself."""
+    page, trouble = browser.new_page(offline=True), []
+    page.on("pageerror", trouble.append)
+    page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
+    page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or trouble.append(request.url))
+
+    def report(source):
+        (tmp_path / "s.ib").write_text(source)
+        done = ironbird("run", "--evidence", "pack", cwd=tmp_path)
+        assert done.returncode == 1, done.stderr
+        page.goto((tmp_path / "pack" / "report.html").as_uri())
+        return page
+
+    yield report
+    page.close()
+    assert trouble == []
+
+
+def view(page):
+    return [float(page.locator(".plot").get_attribute(f"data-{end}")) for end in ["from", "to"]]
+
+
+def test_the_plot_opens_at_the_failure_and_keeps_a_spike(report):
+    page = report(SPIKE + 'scenario "Spike" { check spike < 1 for 60 s }\n')
+    expect(page.locator(".plot .readout")).to_have_text("tick 30001 · 30.001 s")
+    expect(page.locator(".lane .title").first).to_contain_text("spike5V")
+    assert view(page) == pytest.approx([29.701, 30.101])
+    page.get_by_role("button", name="Whole case").click()
+    assert view(page) == [0, 60]
+    # The mark is red and the trace is blue, so a blue pixel half-way up is the spike.
+    has_blue = """canvas => canvas.getContext("2d").getImageData(0, canvas.height / 2, canvas.width, 1).data
+        .some((red, at, row) => at % 4 == 0 && row[at + 2] > red + 60)"""
+    assert page.locator(".lane canvas").first.evaluate(has_blue)
+    page.locator(".lane canvas").first.hover(position={"x": 300, "y": 30})
+    page.mouse.down()
+    page.locator(".lane canvas").first.hover(position={"x": 400, "y": 30})
+    page.mouse.up()
+    start, end = view(page)
+    assert 10 < start < end < 25
+
+
+def test_cases_are_paged_and_filtered(report):
+    page = report(SPIKE + 'scenario "Sweep" { sweep k = 1..3000; run 1 tick; check k != 2999 }\n')
+    names, position = page.locator(".case .name"), page.locator("#cases .readout").first
+    expect(names.first).to_contain_text("[k = 2999]")
+    page.get_by_role("button", name="passed").click()
+    expect(position).to_contain_text("25 of 2,999")
+    page.get_by_role("button", name="Next").click()
+    expect(names.first).to_have_text("Sweep [k = 26]")
+    page.get_by_label("Filter by name").fill("K = 3000")
+    expect(names).to_have_text(["Sweep [k = 3000]"])
+
+
+def test_odd_names_stay_text(report, tmp_path):
+    page = report(SPIKE + f'/// {ODD}\nscenario "{ODD}" {{ verifies "{ODD}"; run 1 tick; check n < 0 }}\n')
+    shown = ODD.replace("\x01", "\\u{1}")
+    expect(page.locator(".case .name")).to_contain_text(shown)
+    expect(page.locator("td .tag").first).to_have_text(shown)
+    assert page.locator("img").count() == 0
+    assert json.loads((tmp_path / "pack" / "cases.jsonl").read_text())["name"] == ODD
+    [[case]] = junitparser.JUnitXml.fromfile(str(tmp_path / "pack" / "junit.xml"))
+    assert case.name == shown

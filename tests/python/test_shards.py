@@ -1,0 +1,65 @@
+"""Shards, and what `merge` makes of them."""
+
+import json
+
+import pytest
+
+
+@pytest.fixture
+def shard(ironbird, tmp_path):
+    def shard(number, of, *options, name=None):
+        name = name or f"shard{number}"
+        done = ironbird("run", "--shard", f"{number}/{of}", "--evidence", name, *options, cwd=tmp_path)
+        assert (tmp_path / name).exists(), done.stderr
+        return name
+
+    return shard
+
+
+@pytest.fixture
+def merge(ironbird, tmp_path):
+    def merge(*arguments, exit_code):
+        done = ironbird("merge", *arguments, "--json", cwd=tmp_path)
+        assert done.returncode == exit_code, done.stderr
+        return json.loads(done.stdout)
+
+    return merge
+
+
+@pytest.mark.parametrize("of", [1, 3, 7])
+def test_merged_shards_equal_the_unsharded_run(document, shard, merge, every_verdict, of):
+    whole = document("run", "--evidence", "whole", exit_code=4)
+    packs = [shard(number, of) for number in range(of, 0, -1)]
+    assert merge(*packs, "--evidence", "merged", exit_code=4) == whole
+    manifests = [(every_verdict / pack / "manifest.sha256").read_text().splitlines() for pack in ["whole", "merged"]]
+    timeless = [[line for line in lines if not line.endswith((" record.json", ".html"))] for lines in manifests]
+    assert timeless[0] == timeless[1]
+
+
+def test_an_empty_shard_is_inconclusive_but_spoils_nothing(document, shard, merge, every_verdict):
+    assert document("run", "--scenario", "Passes", "--shard", "3/3", exit_code=3)["cases"] == []
+    assert merge(*(shard(n, 3, "--scenario", "Passes") for n in [1, 2, 3]), exit_code=0)["counts"]["passed"] == 2
+
+
+def test_what_does_not_belong_together_is_refused(shard, merge, every_verdict):
+    def refusal(*packs):
+        [error] = merge(*packs, exit_code=2)["diagnostics"]
+        return f"{error['code']} {error['message']}"
+
+    first, second = shard(1, 2), shard(2, 2)
+    assert refusal(shard(2, 4, name="quarter")) == "IB0809 shards 1/4, 3/4, 4/4 are missing"
+    assert "both shard 1/2" in refusal(first, second, first)
+    assert "is shard 2/4" in refusal(first, "quarter")
+    assert "seed: 0 -> 1" in refusal(first, shard(2, 2, "--seed", 1, name="seeded"))
+    assert "scenarios" in refusal(first, shard(2, 2, "--scenario", "Fails", name="selected"))
+    assert "IB0804" in refusal(first, second, "--evidence", first)
+    with open(every_verdict / "divider.ib", "a") as file:
+        file.write("// edited\n")
+    assert "another project" in refusal(first, shard(2, 2, name="edited"))
+    (every_verdict / second / "cases.jsonl").write_text("")
+    assert "IB0806" in refusal(first, second)
+
+
+def test_slurm_that_is_not_installed_is_named(document, every_verdict):
+    [error] = document("run", "--slurm", exit_code=2, env={"PATH": str(every_verdict)})["diagnostics"]
+    assert error["code"] == "IB0810" and "sbatch" in error["message"]
