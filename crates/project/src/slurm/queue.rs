@@ -38,9 +38,9 @@ impl Queue<'_> {
         let ranges: Vec<_> = runs.map(|run| format!("{}-{}", run[0].number(), run[run.len() - 1].number())).collect();
         let mut sbatch = Command::new("sbatch");
         sbatch.args(self.sbatch_options).args(["--parsable", "--job-name", &self.name, "--array", &ranges.join(",")]);
-        sbatch
-            .args(["--output=shard-%a.log", "--error=shard-%a.log", "--open-mode=append", "--chdir"])
-            .arg(self.folder);
+        // Slurm reads a `%` anywhere in the log's full path as a pattern.
+        let log = self.folder.to_string_lossy().replace('%', "%%") + "/shard-%a.log";
+        sbatch.args(["--output", &log, "--error", &log, "--open-mode=append", "--chdir"]).arg(self.folder);
         ask(sbatch.arg(self.folder.join("job.sh")).arg(shards[0].of().to_string()).args(&self.command))
     }
 
