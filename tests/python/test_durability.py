@@ -106,7 +106,9 @@ def on_own_disk(binary, project):
 def test_a_disk_that_is_full_at_any_point(on_own_disk, sound_runs, project):
     run = '"$0" run --evidence pack >/dev/null; echo $?'
     fill = "cat /dev/zero >filler 2>/dev/null; truncate -s -${room}K filler"
-    done = on_own_disk(f'{run}; for room in 0 4 8 16 64 128 256 1024; do {fill}; {run}; "$0" verify pack >&2 || exit; done')
+    done = on_own_disk(
+        f'{run}; for room in 0 4 8 16 64 128 256 1024; do {fill}; {run}; "$0" verify pack >&2 || exit; done'
+    )
     codes = done.stdout.split()
     assert codes[:2] == ["1", "4"] and codes[-1] == "1" and set(codes) == {"1", "4"}
     assert done.stderr.count("IB0511") == codes.count("4")
