@@ -10,6 +10,8 @@ use rustc_hash::FxHashMap;
 
 /// How many statements share one test of their period.
 const RUN_LENGTH: usize = 64;
+/// How many statements share one test of which rig is in use.
+const RIG_LENGTH: usize = 16;
 
 impl Lowering<'_> {
     pub(super) fn tick(&mut self, demands: &Demands) {
@@ -34,13 +36,22 @@ impl Lowering<'_> {
             self.keep_history(&rig.observers, false, &mut block);
             observers.push(block);
         }
-        self.switch(layout.rig, 1, stimuli, &mut before);
-        self.switch(layout.rig, 1, observers, &mut after);
+        self.in_rig(stimuli, &mut before);
+        self.in_rig(observers, &mut after);
         self.stops(demands, &mut after);
         if demands.watch {
             self.watch(&mut after);
         }
         (self.step.before, self.step.system, self.step.after) = (before, system, after);
+    }
+
+    /// Runs the present rig's block. A long one makes several statements, between which a back end can split.
+    fn in_rig(&mut self, blocks: Vec<Block>, out: &mut Block) {
+        let mut blocks: Vec<_> = blocks.into_iter().map(Vec::into_iter).collect();
+        while blocks.iter().any(|block| block.len() > 0) {
+            let cases = blocks.iter_mut().map(|block| block.take(RIG_LENGTH).collect()).collect();
+            self.switch(self.step.layout.rig, 1, cases, out);
+        }
     }
 
     fn tasks(&mut self, tasks: &[Task]) -> Block {

@@ -62,11 +62,7 @@ impl Builder<'_> {
             };
             let len = self.fixed(value, Type::Int, ARRAY_SIZE)? as i64;
             if len < 0 {
-                return self.refuse(error(
-                    codes::BAD_SIZE,
-                    value.span,
-                    format!("an array cannot have {len} elements"),
-                ));
+                return self.refuse(error(codes::BAD_SIZE, value.span, format!("an array cannot have {len} elements")));
             }
             let len = u32::try_from(len).unwrap_or(u32::MAX);
             let array = &mut Arc::make_mut(&mut interface).ports[size.array];

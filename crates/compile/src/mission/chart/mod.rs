@@ -12,7 +12,7 @@ pub use route::Route;
 use super::codes::{MISSION_TOO_LARGE, UNREACHABLE};
 use crate::builder::NESTING_LIMIT;
 use crate::codes;
-use crate::namespace::{Global, Layer, Namespace};
+use crate::namespace::{Global, Layer, Namespace, member_name, repeated_names};
 use crate::report::{Checked, Refused, Report, error, gather, warning};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_ir::mission::{Chart, Event, Group, Phase};
@@ -50,6 +50,11 @@ pub fn draw<'a>(
     nodes.extend(written.phases.iter().enumerate().map(|(at, phase)| (phase.name.text.as_str(), Node::Phase(at))));
     nodes.extend(written.groups.iter().enumerate().map(|(at, group)| (group.name.text.as_str(), Node::Group(at))));
     nodes.extend(written.events.iter().enumerate().map(|(at, event)| (event.name.text.as_str(), Node::Event(at))));
+    let groups = written.groups.iter().map(|group| &group.name);
+    let names = phases.iter().map(|phase| &phase.name).chain(groups).chain(events.iter().map(|event| &event.name));
+    if repeated_names(names).map(|repeat| report.add(repeat)).count() > 0 {
+        return Err(Refused);
+    }
     let (name, doc) = (written.name.text.clone(), written.doc.clone().unwrap_or_default());
     let chart = Chart { name, doc, span: written.name.span, ..Chart::default() };
     let mut drawing = Drawing { namespace, report, written, phases, nodes, chart, case_count: 0 };
@@ -82,8 +87,7 @@ impl<'a> Drawing<'_, 'a> {
             let ExprKind::Path(ast::Path { segments, .. }) = &expr.kind else { break };
             let [name] = &segments[..] else { break };
             let mut members = self.written.members.iter();
-            let own =
-                members.find(|member| crate::namespace::member_name(member).is_some_and(|own| own.text == name.text));
+            let own = members.find(|member| member_name(member).is_some_and(|own| own.text == name.text));
             expr = match (own, self.namespace.get(Layer::Project, &name.text)) {
                 (Some(Member::Const(constant)), _) => &constant.value,
                 (None, Some(Global::Const(constant, _))) => &constant.value,
@@ -170,7 +174,7 @@ impl<'a> Drawing<'_, 'a> {
 
     fn warn_of_unreachable(&mut self) {
         let Chart { phases, events, paths, .. } = &self.chart;
-        if paths.is_empty() || paths.iter().any(|path| path.legs[0].is_empty()) {
+        if paths.iter().all(|path| path.legs[0].is_empty()) {
             return;
         }
         let (mut flown, mut fired) = (vec![false; phases.len()], vec![false; events.len()]);

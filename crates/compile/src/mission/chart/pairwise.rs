@@ -2,6 +2,16 @@
 
 use ironbird_ir::mission::ABSENT;
 
+/// Divided by the number of pairs, how many candidates are tried for each case.
+const EFFORT: usize = 200_000;
+
+struct Candidate {
+    case: Vec<u32>,
+    levels: Vec<usize>,
+    /// How many open pairs it holds, apart from the one that it is built around.
+    gain: usize,
+}
+
 /// The pairs that no case holds yet. A level is one choice of one event, and all are numbered in a row.
 struct Pairs {
     /// Where each event's levels begin, and last their total. An event's first level is its absence.
@@ -16,12 +26,15 @@ struct Pairs {
 pub fn cover(start: &[u32], sizes: &[u32], allows: &dyn Fn(&[u32]) -> bool) -> Vec<Vec<u32>> {
     let mut pairs = Pairs::new(sizes);
     let mut cases = Vec::new();
-    // Backwards, so that pairs of absences come last, when most are covered.
-    for first in (0..pairs.total()).rev() {
-        for second in (0..first).rev() {
-            if pairs.open[first * pairs.total() + second] {
-                cases.extend(pairs.case_around([first, second], start, allows));
+    let tries = (EFFORT / pairs.open.len()).clamp(1, 2 * sizes.len());
+    while let Some(pair) = pairs.neediest() {
+        let candidates = (0..tries).map_while(|attempt| pairs.case_around(pair, attempt, start, allows));
+        match candidates.max_by_key(|candidate| candidate.gain) {
+            Some(best) => {
+                pairs.close(&best.levels);
+                cases.push(best.case);
             }
+            None => pairs.close(&pair),
         }
     }
     cases.sort_unstable();
@@ -63,8 +76,26 @@ impl Pairs {
         }
     }
 
+    /// An open pair of levels that are in many others.
+    fn neediest(&self) -> Option<[usize; 2]> {
+        let need = |&level: &usize| self.remaining[level];
+        let first = (0..self.total()).max_by_key(need)?;
+        Some([first, (0..self.total()).filter(|&second| self.is_open(first, second)).max_by_key(need)?])
+    }
+
+    fn is_open(&self, a: usize, b: usize) -> bool {
+        self.open[a * self.total() + b]
+    }
+
     /// A case that holds a pair and as many other open ones as greed finds, unless the pair is excluded.
-    fn case_around(&mut self, pair: [usize; 2], start: &[u32], allows: &dyn Fn(&[u32]) -> bool) -> Option<Vec<u32>> {
+    /// Each attempt takes the events in another order.
+    fn case_around(
+        &self,
+        pair: [usize; 2],
+        attempt: usize,
+        start: &[u32],
+        allows: &dyn Fn(&[u32]) -> bool,
+    ) -> Option<Candidate> {
         let events = self.starts.len() - 1;
         let mut case = [start, &vec![ABSENT; events]].concat();
         let fixed = pair.map(|level| self.choice(level));
@@ -72,20 +103,23 @@ impl Pairs {
         if !allows(&case) {
             return None;
         }
-        let mut chosen = pair.to_vec();
-        for event in (0..events).filter(|&event| fixed.iter().all(|&(other, _)| other != event)) {
-            let mut levels: Vec<usize> = self.levels(event).collect();
-            levels.sort_by_cached_key(|&level| {
-                let gain = chosen.iter().filter(|&&other| self.open[level * self.total() + other]).count();
-                std::cmp::Reverse((gain, self.remaining[level]))
-            });
-            chosen.extend(levels.into_iter().find(|&level| {
+        let (mut chosen, mut gain) = (pair.to_vec(), 0);
+        let order =
+            (0..events).map(|at| (attempt / 2 + if attempt.is_multiple_of(2) { at } else { events - at }) % events);
+        for event in order.filter(|&event| fixed.iter().all(|&(other, _)| other != event)) {
+            let worth = |level| {
+                (chosen.iter().filter(|&&other| self.is_open(level, other)).count(), self.remaining[level], level)
+            };
+            let mut ranked: Vec<_> = self.levels(event).map(worth).collect();
+            ranked.sort_unstable();
+            let (won, _, level) = ranked.into_iter().rfind(|&(.., level)| {
                 case[start.len() + event] = self.choice(level).1;
                 allows(&case)
-            }));
+            })?;
+            chosen.push(level);
+            gain += won;
         }
-        self.close(&chosen);
-        Some(case)
+        Some(Candidate { case, levels: chosen, gain })
     }
 }
 
