@@ -3,7 +3,7 @@
 use crate::case::{CaseEntry, CaseResult};
 use crate::diagnostic::{DiagnosticRecord, records};
 use crate::place::Place;
-use crate::{Counts, Run, RunVerdict};
+use crate::{Counts, Run, RunVerdict, Standings, Summary};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use ironbird_ir::plan::Plan;
 use schemars::JsonSchema;
@@ -71,11 +71,14 @@ pub(crate) struct Ran<'a> {
     seed: u64,
     /// The version of ironbird.
     version: &'static str,
+    #[serde(flatten)]
+    standings: &'a Standings,
 }
 
 impl<'a> Ran<'a> {
-    pub fn new(run: &Run<'a>, verdict: RunVerdict, counts: Counts) -> Self {
-        Self { verdict, counts, profile: run.profile, seed: run.seed, version: env!("CARGO_PKG_VERSION") }
+    pub fn new(run: &Run<'a>, summary: &'a Summary) -> Self {
+        let (verdict, counts, standings) = (summary.verdict(), summary.counts, &summary.standings);
+        Self { verdict, counts, standings, profile: run.profile, seed: run.seed, version: env!("CARGO_PKG_VERSION") }
     }
 }
 

@@ -3,9 +3,10 @@
 use crate::place::Place;
 use crate::{CaseRun, counted, printable};
 use ironbird_diagnostic::Span;
-use ironbird_ir::format_duration;
+use ironbird_ir::model::SignalId;
 use ironbird_ir::outcome::{Fault, StepOutcome, StepStatus, Verdict};
 use ironbird_ir::scenario::Action;
+use ironbird_ir::{Word, format_duration};
 
 const MOST_FAILED_STEPS: usize = 20;
 const MOST_LOG_LINES: usize = 10;
@@ -16,7 +17,11 @@ impl CaseRun<'_> {
         match (&self.outcome.fault, self.failed_steps().next()) {
             (Some(fault), _) => Some(self.fault_headline(fault)),
             (None, Some(step)) if self.outcome.verdict == Verdict::Failed => Some(self.step_headline(step)),
-            _ => self.plain_reason().or_else(|| self.differences().into_iter().next()),
+            _ if self.outcome.verdict == Verdict::Failed && self.has_failed_requirement() => self.requirement_reason(),
+            _ => self
+                .plain_reason()
+                .or_else(|| self.differences().into_iter().next())
+                .or_else(|| self.requirement_reason()),
         }
     }
 
@@ -30,6 +35,9 @@ impl CaseRun<'_> {
         match failed.count() {
             0 => {}
             more => lines.push(format!("and {}", counted(more as u64, "more failed step"))),
+        }
+        if self.outcome.verdict != Verdict::Cancelled {
+            self.explain_requirements(&mut lines);
         }
         if let Some(fault) = &self.outcome.fault {
             lines.push(self.fault_headline(fault));
@@ -56,9 +64,12 @@ impl CaseRun<'_> {
         }
         match self.outcome.verdict {
             _ if let Some(shortfall) = self.shortfall() => Some(shortfall),
-            Verdict::Inconclusive if !self.differences().is_empty() => None,
+            Verdict::Inconclusive if !self.differences().is_empty() || self.requirement_reason().is_some() => None,
             Verdict::Inconclusive if self.scenario().flight.is_some() => {
                 Some("nothing was judged: a mission needs a requirement that it tests".into())
+            }
+            Verdict::Inconclusive if !self.outcome.requirements.is_empty() => {
+                Some("nothing was judged: the scenario has no `check` or `wait`, and no requirement passed".into())
             }
             Verdict::Inconclusive => Some("nothing was judged: the scenario needs a `check` or a `wait`".into()),
             Verdict::Cancelled => Some("the run was cancelled during this case".into()),
@@ -73,11 +84,14 @@ impl CaseRun<'_> {
         self.quote(instruction.span, lines);
         lines.extend(step.mismatches.iter().skip(1).map(|mismatch| format!("  {}", printable(mismatch))));
         for (&signal, &word) in instruction.observed.iter().zip(&step.observed) {
-            let signal = &self.model().signals[signal];
-            let unit = signal.unit.as_ref().map(|unit| format!(" [{unit}]")).unwrap_or_default();
-            let line = format!("  {} = {}{unit}", signal.name, self.model().show(signal.ty, word));
-            lines.push(printable(&line).into_owned());
+            lines.push(format!("  {}", printable(&self.value(signal, word))));
         }
+    }
+
+    pub(crate) fn value(&self, signal: SignalId, word: Word) -> String {
+        let signal = &self.model().signals[signal];
+        let unit = signal.unit.as_ref().map(|unit| format!(" [{unit}]")).unwrap_or_default();
+        format!("{} = {}{unit}", signal.name, self.model().show(signal.ty, word))
     }
 
     fn step_headline(&self, step: &StepOutcome) -> String {
@@ -105,7 +119,7 @@ impl CaseRun<'_> {
     }
 
     /// The place and its source, underlined where the line holds more than the span.
-    fn quote(&self, span: Span, lines: &mut Vec<String>) {
+    pub(crate) fn quote(&self, span: Span, lines: &mut Vec<String>) {
         let sources = self.run.sources;
         let place = Place::new(sources, span);
         lines.push(format!("  --> {}:{}:{}", printable(place.file), place.line, place.column));

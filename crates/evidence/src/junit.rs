@@ -1,7 +1,7 @@
 //! JUnit XML as Jenkins reads it: a suite for each scenario, and a test case for each case.
 
 use crate::record::{CaseHead, Record, RunResult, ScenarioRecord};
-use crate::{CaseRun, Counts, Run, Sink, Summary, printable, verdict_word};
+use crate::{CaseRun, Counts, Run, RunVerdict, Sink, Summary, printable, verdict_word};
 use ironbird_ir::outcome::Verdict;
 use quick_xml::escape::{escape, partial_escape};
 use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
@@ -58,12 +58,32 @@ impl<Spool: Read + Write + Seek, Out: Write> JunitSink<Spool, Out> {
         self.spool.write_all(xml.as_bytes())
     }
 
+    /// A CI server would show green where every case passed, so each requirement that holds the run back gets a case.
+    fn push_unshown(&mut self, run: &RunResult) -> io::Result<u64> {
+        const SUITE: &str = "Requirements that passed in no case";
+        let (standings, mut count) = (run.standings(), 0);
+        for standing in standings.unshown().filter(|_| run.counts.verdict() == RunVerdict::Passed) {
+            let (name, system, reason) = (standing.id.clone(), standing.system.clone(), Some(standing.shortfall()));
+            let (scenario, verdict, explanation) = (SUITE.into(), Verdict::Inconclusive, Vec::new());
+            let (doc, file, verifies, counts) = Default::default();
+            let suite = ScenarioRecord { name: SUITE.into(), doc, file, verifies, counts };
+            self.push(&CaseHead { name, scenario, system, verdict, reason, explanation }, || Some(suite))?;
+            count += 1;
+        }
+        Ok(count)
+    }
+
     pub fn write(&mut self, run: &RunResult) -> io::Result<()> {
+        let unshown = self.push_unshown(run)?;
         self.spool.rewind()?;
         let mut spool = BufReader::with_capacity(1 << 16, self.spool.get_mut());
         let mut out = BufWriter::with_capacity(1 << 16, &mut self.out);
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        writeln!(out, r#"<testsuites name="ironbird" {}>"#, totals(&run.counts))?;
+        writeln!(
+            out,
+            r#"<testsuites name="ironbird" {}>"#,
+            totals(&Counts { inconclusive: run.counts.inconclusive + unshown, ..run.counts })
+        )?;
         for suite in &self.suites {
             open_suite(&mut out, run, &suite.scenario)?;
             if io::copy(&mut spool.by_ref().take(suite.spooled_bytes), &mut out)? < suite.spooled_bytes {

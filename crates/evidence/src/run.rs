@@ -1,7 +1,7 @@
 //! What a run tells its sinks.
 
 use crate::record::Shard;
-use crate::{Counts, RunVerdict};
+use crate::{Counts, RunVerdict, Standings};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use ironbird_ir::model::Model;
 use ironbird_ir::outcome::Outcome;
@@ -58,6 +58,7 @@ impl<'a> CaseRun<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
     pub counts: Counts,
+    pub standings: Standings,
     /// What went wrong outside any case, such as a report that could not be written.
     pub errors: Vec<Diagnostic>,
     /// About the run itself, where [`Run::warnings`] are about the project.
@@ -66,7 +67,11 @@ pub struct Summary {
 
 impl Summary {
     pub fn verdict(&self) -> RunVerdict {
-        if self.errors.is_empty() { self.counts.verdict() } else { RunVerdict::Error }
+        match self.counts.verdict() {
+            _ if !self.errors.is_empty() => RunVerdict::Error,
+            RunVerdict::Passed if self.standings.unshown().next().is_some() => RunVerdict::Inconclusive,
+            verdict => verdict,
+        }
     }
 }
 

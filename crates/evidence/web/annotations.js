@@ -5,11 +5,14 @@
  * @typedef {Record<string, boolean | number | string>} Values
  * @typedef {Moment & { action: string, status: string, observed?: Values }} Step
  *
+ * @typedef {{ verdict: string, tick?: number, time?: number, arose_time?: number, values?: Values }} Judgement
+ *
  * @typedef {object} Case A case's document, as `run --json` has it.
  * @property {string} name
  * @property {string} verdict
  * @property {number} ticks
  * @property {Step[]} steps
+ * @property {Record<string, Judgement>} requirements
  * @property {Moment & { message: string }} [fault]
  * @property {string} [reason]
  * @property {string[]} [explanation]
@@ -32,6 +35,19 @@ function failedSteps({ steps }) {
 }
 
 /** @param {Case} result @returns {Added} */
+function failedRequirements({ requirements }) {
+  const failed = Object.entries(requirements).filter(([, judgement]) => judgement.verdict === "failed");
+  const windows = failed.map(([id, { time = 0, arose_time = time }]) => ({ id, from: arose_time, to: time }));
+  return {
+    marks: windows.map(({ id, to }) => ({ time: to, label: `${id} failed` })),
+    bands: windows
+      .filter(({ from, to }) => from < to)
+      .map(({ id, from, to }) => ({ from, to, label: `${id} arose`, tone: /** @type {const} */ ("failed") })),
+    signals: failed.flatMap(([, judgement]) => Object.keys(judgement.values ?? {})),
+  };
+}
+
+/** @param {Case} result @returns {Added} */
 function faultMark({ fault }) {
   return { marks: fault?.time === undefined ? [] : [{ time: fault.time, label: "fault" }] };
 }
@@ -42,7 +58,7 @@ function observedSignals({ steps }) {
 }
 
 /** Each adds marks, shaded bands, or signals to show first. */
-const ANNOTATORS = [failedSteps, faultMark, observedSignals];
+const ANNOTATORS = [failedSteps, failedRequirements, faultMark, observedSignals];
 
 /** @param {Case} result @returns {import("./plot.js").Annotations} */
 export function annotationsOf(result) {

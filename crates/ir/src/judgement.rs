@@ -1,6 +1,8 @@
 //! What judging one trace against one formal requirement gave. Times are in nanoseconds.
 
 use crate::Word;
+use crate::model::Model;
+use crate::scenario::Scenario;
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
 
@@ -54,4 +56,28 @@ pub struct Moment {
     pub time: i64,
     /// Of the requirement's observed signals; None where a sample is missing. Empty if they were not kept.
     pub values: Vec<Option<Word>>,
+}
+
+impl Judgement {
+    /// Whether it keeps a scenario's case from passing, without failing it.
+    pub fn leaves_undecided(&self, model: &Model, scenario: &Scenario) -> bool {
+        let is_claimed = || scenario.verifies.contains(&model.requirements[self.requirement].id);
+        match self.verdict {
+            RequirementVerdict::Inconclusive => scenario.flight.is_some() || is_claimed(),
+            RequirementVerdict::Vacuous => is_claimed(),
+            RequirementVerdict::Passed | RequirementVerdict::Failed | RequirementVerdict::Waived => false,
+        }
+    }
+}
+
+impl RequirementVerdict {
+    pub fn word(self) -> &'static str {
+        match self {
+            RequirementVerdict::Passed => "passed",
+            RequirementVerdict::Failed => "failed",
+            RequirementVerdict::Inconclusive => "inconclusive",
+            RequirementVerdict::Vacuous => "vacuous",
+            RequirementVerdict::Waived => "waived",
+        }
+    }
 }

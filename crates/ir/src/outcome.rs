@@ -2,6 +2,7 @@
 
 use crate::Word;
 use crate::comparison::Comparison;
+use crate::judgement::Judgement;
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,8 @@ pub struct Outcome {
     pub ticks: u64,
     /// One for each instruction that ended, in order.
     pub steps: Vec<StepOutcome>,
+    /// One for each of the model's formal requirements, in order. Empty if the case never began or was lost.
+    pub requirements: Vec<Judgement>,
     /// Present exactly when the verdict is an error.
     pub fault: Option<Fault>,
     /// What foreign parts logged, each line led by the part's name.

@@ -4,7 +4,7 @@ mod vectors;
 
 use crate::pilot::Pilot;
 use crate::trace::Trace;
-use crate::{Simulation, Stimulus, fault};
+use crate::{Simulation, Stimulus, fault, judge};
 use ironbird_diagnostic::Span;
 use ironbird_ir::Word;
 use ironbird_ir::mission::{Flight, Log};
@@ -82,7 +82,10 @@ impl<'a, 'b> Execution<'a, 'b> {
         let halt = self.run_instructions(number, run_seed).err();
         let measures = if halt.is_none() && self.simulation.ticks() > 0 { self.measures() } else { Vec::new() };
         let mut log = Vec::new();
-        let finished = self.simulation.finish(&mut log);
+        let judged = self.simulation.judge();
+        let finished = self.simulation.finish(&mut log).and(judged.as_ref().map(drop).map_err(Fault::clone));
+        let mut requirements = judged.unwrap_or_default();
+        let ruled = judge::rule(self.simulation.system.model, self.scenario, &mut requirements);
         let cancelled = matches!(halt, Some(Halt::Cancelled));
         let fault = if let Some(Halt::Fault(fault)) = halt { Some(fault) } else { finished.err() };
         let any = |wanted: fn(StepStatus) -> bool| self.steps.iter().any(|step| wanted(step.status));
@@ -90,9 +93,11 @@ impl<'a, 'b> Execution<'a, 'b> {
             Verdict::Error
         } else if cancelled {
             Verdict::Cancelled
-        } else if any(StepStatus::is_failure) {
+        } else if any(StepStatus::is_failure) || ruled == Some(Verdict::Failed) {
             Verdict::Failed
-        } else if any(|status| status == StepStatus::Passed) && !any(|status| status == StepStatus::Unmet) {
+        } else if any(|status| status == StepStatus::Unmet) || ruled == Some(Verdict::Inconclusive) {
+            Verdict::Inconclusive
+        } else if any(|status| status == StepStatus::Passed) || ruled == Some(Verdict::Passed) {
             Verdict::Passed
         } else {
             Verdict::Inconclusive
@@ -106,6 +111,7 @@ impl<'a, 'b> Execution<'a, 'b> {
             verdict,
             ticks: self.simulation.ticks(),
             steps: self.steps,
+            requirements,
             fault,
             log,
             measures,

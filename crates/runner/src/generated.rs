@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 
 /// What a plan's scenarios need of one of its models.
 pub(crate) fn demands(plan: &Plan, model: usize) -> Demands {
-    Demands::of(&plan.models[model], plan.scenarios.iter().filter(|scenario| scenario.model == model))
+    let scenarios = plan.scenarios.iter().filter(|scenario| scenario.model == model);
+    Demands { watch: true, ..Demands::of(&plan.models[model], scenarios) }
 }
 
 /// With `with_tests`, exactly the code that the plan's cases run in SIL.

@@ -5,7 +5,7 @@ use crate::compare::{Compare, Outputs, Recorder, Recording};
 use crate::generated::demands;
 use crate::trace::Trace;
 use crate::{Options, Simulation, System, fault, trace_name};
-use ironbird_ir::outcome::{Fault, Outcome};
+use ironbird_ir::outcome::{Cause, Fault, Outcome};
 use ironbird_ir::plan::{Cases, Plan};
 use std::io;
 use std::sync::atomic::AtomicBool;
@@ -70,12 +70,17 @@ impl<'a, 'b> Lane<'a, 'b> {
     /// Compiles a model and loads its foreign parts, unless that has been done.
     pub fn load(&mut self, model: usize) -> io::Result<&mut Result<Simulation<'a>, Fault>> {
         self.sil.iter_mut().try_for_each(|sil| sil.load(model).map(drop))?;
-        let system = self.workload.system(model)?;
+        let (system, robustness) = (self.workload.system(model)?, self.workload.options.robustness);
         Ok(self.simulations[model].get_or_insert_with(|| {
             let load =
                 |(index, link)| ironbird_foreign::load(link).map_err(|why| fault::in_part(system.model, index, &why));
-            let parts: Result<_, _> = system.step.links.iter().enumerate().map(load).collect();
-            parts.map(|parts| Simulation::new(system, parts))
+            let parts: Result<_, Fault> = system.step.links.iter().enumerate().map(load).collect();
+            let mut simulation = Simulation::new(system, parts?);
+            // A foreign part may not do the same twice, so its case cannot run again to be explained.
+            if robustness || !system.step.links.is_empty() {
+                simulation.judge.iter_mut().for_each(|judge| judge.sample_every_tick(robustness));
+            }
+            Ok(simulation)
         }))
     }
 
@@ -111,9 +116,15 @@ impl<'a, 'b> Lane<'a, 'b> {
             Trace::create(&folder.join(name), simulation.system, scenario)
         });
         let limits = Limits { cancel: workload.cancel, timeout: workload.options.timeout };
-        let outcome =
+        let mut outcome =
             Execution::new(simulation, scenario, trace.as_mut(), limits).run(case.number, workload.options.seed);
         trace.map_or(Ok(()), Trace::close)?;
+        let timed_out = outcome.fault.as_ref().is_some_and(|fault| fault.cause == Cause::Timeout);
+        if !timed_out && simulation.judge.as_mut().is_some_and(|judge| judge.explain_next(&mut outcome.requirements)) {
+            let recorder = simulation.recorder.take();
+            let again = Execution::new(simulation, scenario, None, limits).run(case.number, workload.options.seed);
+            (outcome.requirements, simulation.recorder) = (again.requirements, recorder);
+        }
         Ok(outcome)
     }
 }

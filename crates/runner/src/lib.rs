@@ -5,6 +5,7 @@ mod case;
 mod compare;
 mod fault;
 mod generated;
+mod judge;
 mod lane;
 mod pilot;
 mod schedule;
@@ -48,6 +49,8 @@ pub struct Options {
     /// An existing folder that gets a CSV file per case, named by [`trace_name`].
     pub traces: Option<PathBuf>,
     pub compare: Option<Compare>,
+    /// Whether each requirement's margin is worked out.
+    pub robustness: bool,
     /// A program and arguments that call [`serve_worker`].
     pub worker: (PathBuf, Vec<String>),
 }

@@ -3,9 +3,11 @@
 use crate::System;
 use crate::compare::Recorder;
 use crate::fault;
+use crate::judge::Judge;
 use ironbird_codegen::Setup;
 use ironbird_ir::foreign::{Failed, Part};
 use ironbird_ir::interpret::evaluate;
+use ironbird_ir::judgement::Judgement;
 use ironbird_ir::model::{ExprId, RigId, SignalId};
 use ironbird_ir::outcome::{Cause, Fault};
 use ironbird_ir::step::Trap;
@@ -43,6 +45,7 @@ pub struct Simulation<'a> {
     prepared: bool,
     /// Gets the outputs of every tick.
     pub(crate) recorder: Option<Recorder>,
+    pub(crate) judge: Option<Judge<'a>>,
 }
 
 impl<'a> Simulation<'a> {
@@ -61,6 +64,7 @@ impl<'a> Simulation<'a> {
             derived: false,
             prepared: false,
             recorder: None,
+            judge: Judge::new(system),
         }
     }
 
@@ -247,9 +251,13 @@ impl<'a> Simulation<'a> {
         self.memory[layout.condition] = stop.map_or(0, |stop| step.stops[&stop]);
         self.memory[layout.stop] = 0;
         let (engine, memory, parts) = (self.system.engine(), &mut self.memory, &mut self.parts);
-        let advanced = match &mut self.recorder {
-            Some(recorder) => recorder.follow(engine, layout.stop, memory, parts, ticks),
+        let mut advance = |memory: &mut [Word], ticks| match &mut self.judge {
+            Some(judge) => judge.advance(memory, parts, ticks),
             None => engine.advance(memory, parts, ticks),
+        };
+        let advanced = match &mut self.recorder {
+            Some(recorder) => recorder.follow(|memory| advance(memory, 1), layout.stop, memory, ticks),
+            None => advance(memory, ticks),
         };
         if let Err(trap) = advanced {
             let fault = self.fault(trap);
@@ -259,6 +267,11 @@ impl<'a> Simulation<'a> {
         }
         self.tell_parts(|part, memory| part.catch_up(memory))?;
         Ok(self.memory[layout.stop] != 0)
+    }
+
+    /// Ends the case for the requirements. If the system was lowered with a watch, every case has to end so.
+    pub fn judge(&mut self) -> Result<Vec<Judgement>, Fault> {
+        self.judge.as_mut().map_or(Ok(Vec::new()), |judge| judge.finish(&mut self.memory))
     }
 
     /// Ends the case for the foreign parts, and adds what they logged to `log`.

@@ -93,7 +93,7 @@ impl<'a> Builder<'a> {
                 named.push(self.model.machines[machine].active);
             }
         }
-        named.sort_unstable();
+        named.sort_by_key(|&signal| &self.model.signals[signal].name);
         let mut seen = FxHashSet::default();
         named.retain(|&signal| {
             self.model.signals[signal].role != Role::Follower

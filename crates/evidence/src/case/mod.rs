@@ -2,10 +2,11 @@
 
 mod comparison;
 mod step;
-mod values;
+pub(crate) mod values;
 
 use crate::CaseRun;
 use crate::flight::{FlightResult, Registration};
+use crate::requirement::{self, RequirementResult};
 use crate::verdict::CaseVerdict;
 use comparison::{ComparisonResult, ProfileResults};
 use ironbird_ir::outcome::Verdict;
@@ -53,7 +54,7 @@ pub(crate) struct CaseResult<'a> {
     /// Depends only on the run's seed and on which case this is.
     seed: u64,
     /// The verdict of each formal requirement that was judged, by ID.
-    requirements: BTreeMap<&'a str, RequirementResult>,
+    requirements: BTreeMap<&'a str, RequirementResult<'a>>,
     steps: Vec<StepResult<'a>>,
     /// The value of each `measure` at the end of the case.
     #[serde(skip_serializing_if = "Values::is_empty")]
@@ -76,14 +77,6 @@ pub(crate) struct CaseResult<'a> {
     /// The name of the case's file in the folder of traces.
     #[serde(skip_serializing_if = "Option::is_none")]
     trace: Option<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct RequirementResult {
-    verdict: &'static str,
-    /// The tick at which a violation became certain.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tick: Option<u64>,
 }
 
 impl<'a> CaseEntry<'a> {
@@ -115,7 +108,7 @@ impl<'a> CaseResult<'a> {
             explanation: case.explanation_unless_passed(),
             ticks: outcome.ticks,
             seed: case.scenario().case_seed(run.seed, case.case.number),
-            requirements: BTreeMap::new(),
+            requirements: requirement::results(case),
             steps: outcome.steps.iter().map(|step| StepResult::new(case, step)).collect(),
             fault: outcome.fault.as_ref().map(|fault| FaultResult::new(case, fault)),
             flight: case.flight_result(),

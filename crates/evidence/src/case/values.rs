@@ -21,7 +21,7 @@ pub(super) enum Scalar {
     Text(String),
 }
 
-pub(super) fn seconds(nanoseconds: i128) -> f64 {
+pub(crate) fn seconds(nanoseconds: i128) -> f64 {
     nanoseconds as f64 / 1e9
 }
 

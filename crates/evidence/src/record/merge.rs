@@ -3,7 +3,7 @@
 use super::{Record, RunResult, ScenarioRecord, Shard, TraceBudget};
 use crate::compare::{changed_inputs, changed_settings};
 use crate::diagnostic::records;
-use crate::{Summary, codes};
+use crate::{Standing, Summary, codes};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 type Merger = fn(&mut Value, &Value) -> Option<()>;
 
 /// For the fields of the run's document that differ between shards. Any other field must be the same in all.
-const MERGERS: &[(&str, Merger)] = &[("diagnostics", unite)];
+const MERGERS: &[(&str, Merger)] = &[("diagnostics", unite), ("requirements", add_standings)];
 
 impl Record {
     pub fn shard(&self) -> Shard {
@@ -91,6 +91,7 @@ fn merge_results(all: &[&Record], errors: &[Diagnostic]) -> Result<RunResult, St
     {
         return Err(cannot("verdict"));
     }
+    merged.rest.remove("is_shard");
     merged.verdict = merged.summary().ok_or_else(|| cannot("verdict"))?.verdict();
     Ok(merged)
 }
@@ -110,6 +111,14 @@ fn merge_fields(merged: &mut Map<String, Value>, shard: &Map<String, Value>) -> 
     Ok(())
 }
 
+fn add_standings(merged: &mut Value, shard: &Value) -> Option<()> {
+    let [known, more] = [&*merged, shard].map(|standings| serde_json::from_value::<Vec<Standing>>(standings.clone()));
+    let mut known = known.ok()?;
+    known.iter_mut().zip(more.ok()?).for_each(|(known, more)| known.merge(more));
+    *merged = serde_json::to_value(known).ok()?;
+    Some(())
+}
+
 fn unite(merged: &mut Value, shard: &Value) -> Option<()> {
     let known = merged.as_array_mut()?;
     let seen: BTreeSet<String> = known.iter().map(Value::to_string).collect();
@@ -123,7 +132,7 @@ impl RunResult {
         let diagnostics = self.rest.get("diagnostics")?.as_array()?;
         let errors = diagnostics.iter().filter(|found| found["severity"] == "error");
         let errors = errors.map(|found| Diagnostic::error(codes::BAD_SHARDS, found["message"].to_string())).collect();
-        Some(Summary { counts: self.counts, errors, warnings: Vec::new() })
+        Some(Summary { counts: self.counts, standings: self.standings(), errors, warnings: Vec::new() })
     }
 }
 

@@ -13,7 +13,7 @@ pub use request::{Request, Settings, Shard};
 use crate::case::CaseResult;
 use crate::document::{Document, Ran};
 use crate::verdict::CaseVerdict;
-use crate::{CaseRun, Counts, Run, RunVerdict, Summary};
+use crate::{CaseRun, Counts, Run, RunVerdict, Standings, Summary};
 use ironbird_ir::outcome::Verdict;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -100,6 +100,11 @@ pub struct CaseHead {
 }
 
 impl RunResult {
+    /// Empty for what is no run of cases.
+    pub fn standings(&self) -> Standings {
+        Standings::deserialize(&self.rest).unwrap_or_default()
+    }
+
     pub fn new(run: &Run, summary: &Summary) -> io::Result<Self> {
         Ok(serde_json::from_value(serde_json::to_value(Ran::document(run, summary))?)?)
     }
@@ -108,7 +113,7 @@ impl RunResult {
 impl<'a> Ran<'a> {
     pub(crate) fn document(run: &Run<'a>, summary: &'a Summary) -> Document<'a, Self> {
         let diagnostics = run.warnings.iter().chain(&summary.warnings).chain(&summary.errors);
-        Document::new(Ran::new(run, summary.verdict(), summary.counts), run.sources, diagnostics)
+        Document::new(Ran::new(run, summary), run.sources, diagnostics)
     }
 }
 

@@ -54,6 +54,9 @@ pub struct Arguments {
     /// The seed from which each case gets its own
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Work out each requirement's margin, which never decides a verdict
+    #[arg(long, conflicts_with = "slurm")]
+    robustness: bool,
     /// Use the reference interpreter, which is slow, in place of native code
     #[arg(long)]
     interpret: bool,
@@ -71,6 +74,7 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
         evidence: arguments.outputs.evidence,
         history: !arguments.no_history,
         shard: arguments.shard,
+        robustness: arguments.robustness,
         baseline: arguments.baseline.map(Baseline::Check).or(arguments.record_baseline.map(Baseline::Record)),
         worker: super::worker::command(),
     };

@@ -56,13 +56,15 @@ impl Report {
     fn explain(&mut self, case: &CaseRun) -> io::Result<()> {
         self.explained.add(case.outcome.verdict);
         let mut text = Label::of_case(case.outcome.verdict).line(self.screen.colour, &title(case));
-        text.extend(case.explanation().iter().chain(&case.findings()).map(|line| indented(line)));
+        let lines = case.explanation().into_iter().chain(case.findings()).chain(case.waivers());
+        text.extend(lines.map(|line| indented(&line)));
         self.screen.print(&text)
     }
 
     fn say_case(&self, case: &CaseRun) -> io::Result<()> {
         self.say(Label::of_case(case.outcome.verdict), &title(case))?;
-        case.findings().iter().filter(|_| !self.quiet).try_for_each(|line| self.screen.print(&indented(line)))
+        let lines = case.findings().into_iter().chain(case.waivers());
+        lines.filter(|_| !self.quiet).try_for_each(|line| self.screen.print(&indented(&line)))
     }
 
     fn say_scenario(&self, case: &CaseRun, counts: Counts) -> io::Result<()> {
@@ -117,6 +119,9 @@ impl Sink for Report {
         if unexplained > 0 && !self.quiet {
             let more = counted(unexplained, "more case");
             self.screen.print(&indented(&format!("{more} did not pass; `--json` and `--junit` explain them all")))?;
+        }
+        for note in summary.standings.notes().iter().filter(|_| !self.quiet) {
+            self.screen.print(&indented(note))?;
         }
         self.say(Label::of_run(summary.verdict()), &format!("{cases} in {seconds:.3} s: {counts}"))
     }

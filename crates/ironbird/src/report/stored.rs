@@ -64,6 +64,7 @@ fn step_line(step: &Value) -> String {
 
 fn write_verdict(mut out: impl Write, run: &StoredRun, colour: bool) -> io::Result<()> {
     let result = &run.record.result;
+    result.standings().notes().iter().try_for_each(|note| out.write_all(indented(note).as_bytes()))?;
     let text =
         format!("{} ({}): {}", counted(result.counts.total(), "case"), printable(&result.profile), result.counts);
     out.write_all(Label::of_run(result.verdict).line(colour, &text).as_bytes())?;

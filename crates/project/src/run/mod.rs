@@ -46,6 +46,8 @@ pub struct RunOptions {
     pub history: bool,
     pub shard: Option<Shard>,
     pub baseline: Option<Baseline>,
+    /// Whether each requirement's margin is worked out.
+    pub robustness: bool,
     pub worker: Worker,
 }
 
@@ -63,6 +65,7 @@ impl RunOptions {
             evidence,
             history: false,
             baseline: None,
+            robustness: false,
             shard,
             worker,
         }
@@ -98,7 +101,7 @@ impl Suite {
             shard: options.shard.unwrap_or(Shard::WHOLE),
             trace_name: options.traces.as_ref().map(|_| ironbird_runner::trace_name as _),
         };
-        let mut outlets = Outlets::new(&run, warnings);
+        let mut outlets = Outlets::new(&run, self.selection.is_whole_project(), warnings);
         reports.iter_mut().for_each(|(name, report)| outlets.add(name, report.as_mut()));
         recorder.iter_mut().for_each(|(name, recorder)| outlets.add(name, recorder));
         sinks.iter_mut().for_each(|(name, sink)| outlets.add(name, *sink));
@@ -144,6 +147,7 @@ fn runner_options(options: &RunOptions) -> Options {
         seed: options.seed,
         traces: options.traces.clone(),
         compare: None,
+        robustness: options.robustness,
         worker: options.worker.clone(),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::codes;
 use ironbird_diagnostic::Diagnostic;
-use ironbird_evidence::{CaseRun, Run, Sink, Summary};
+use ironbird_evidence::{CaseRun, Run, Sink, Standings, Summary};
 use ironbird_ir::outcome::Outcome;
 use ironbird_ir::plan::Cases;
 use std::io;
@@ -17,8 +17,9 @@ pub(super) struct Outlets<'a> {
 }
 
 impl<'a> Outlets<'a> {
-    pub fn new(run: &'a Run<'a>, warnings: Vec<Diagnostic>) -> Self {
-        Self { run, cases: run.plan.cases(), sinks: Vec::new(), summary: Summary { warnings, ..Summary::default() } }
+    pub fn new(run: &'a Run<'a>, whole_project: bool, warnings: Vec<Diagnostic>) -> Self {
+        let summary = Summary { standings: Standings::new(run, whole_project), warnings, ..Summary::default() };
+        Self { run, cases: run.plan.cases(), sinks: Vec::new(), summary }
     }
 
     pub fn add(&mut self, name: &'a str, sink: &'a mut dyn Sink) {
@@ -30,6 +31,7 @@ impl<'a> Outlets<'a> {
     pub fn deliver(&mut self, index: u64, outcome: &Outcome) {
         self.summary.counts.add(outcome.verdict);
         let case = CaseRun { run: self.run, index, case: self.cases.get(index), outcome };
+        self.summary.standings.add(&case);
         self.sinks.retain_mut(|(name, sink)| went_well(name, sink.case(&case), &mut self.summary));
     }
 

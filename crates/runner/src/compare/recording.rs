@@ -5,7 +5,7 @@
 use crate::System;
 use ironbird_ir::Word;
 use ironbird_ir::model::{Model, Role, SignalId, Type};
-use ironbird_ir::step::{Engine, Parts, Slot, Trap};
+use ironbird_ir::step::{Slot, Trap};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
@@ -62,20 +62,19 @@ impl Recorder {
         Recorder { last: vec![0; outputs.slots.len()], outputs, rows: 0, buffer: Vec::new(), spilled: Ok(None) }
     }
 
-    /// [`Engine::advance`], with a row after each tick.
+    /// Calls `tick` until it stops, with a row after each tick.
     pub fn follow(
         &mut self,
-        engine: &dyn Engine,
+        mut tick: impl FnMut(&mut [Word]) -> Result<(), Trap>,
         stop: Slot,
         memory: &mut [Word],
-        parts: &mut Parts,
         ticks: u64,
     ) -> Result<(), Trap> {
         if self.rows == 0 {
             self.row(memory);
         }
         for _ in 0..ticks {
-            engine.advance(memory, parts, 1)?;
+            tick(memory)?;
             self.row(memory);
             if memory[stop] != 0 {
                 break;

@@ -1,0 +1,172 @@
+//! Judges a simulation's requirements as it runs.
+
+use crate::System;
+use ironbird_ir::Word;
+use ironbird_ir::judgement::{Judgement, Moment, RequirementVerdict};
+use ironbird_ir::model::{Model, SignalId};
+use ironbird_ir::outcome::{Fault, Verdict};
+use ironbird_ir::scenario::Scenario;
+use ironbird_ir::step::{Parts, Trap, Watch};
+use ironbird_monitor::{Monitor, Options, Recording, Samples, read_signals};
+
+/// How many ticks are gathered for a recording at once.
+const ROWS: usize = 2048;
+
+/// The atoms' changes decide verdicts, but tell nothing of the values behind them. For those, either every tick is
+/// sampled, or the case runs again and is looked at only where it failed.
+pub(crate) struct Judge<'a> {
+    system: &'a System<'a>,
+    watch: &'a Watch,
+    monitor: Monitor,
+    sampler: Option<Sampler<'a>>,
+    /// While a case runs again: its judgements, and the ticks whose values they still lack, the earliest last.
+    explained: Vec<Judgement>,
+    wanted: Vec<u64>,
+}
+
+struct Sampler<'a> {
+    fresh: Recording<'a>,
+    recording: Recording<'a>,
+    signals: Vec<SignalId>,
+    times: Vec<i64>,
+    columns: Vec<Vec<Word>>,
+    fault: Option<Fault>,
+}
+
+impl<'a> Judge<'a> {
+    /// None if there is nothing to judge.
+    pub fn new(system: &'a System<'a>) -> Option<Self> {
+        let watch = system.step.watch.as_ref()?;
+        let monitor = Monitor::new(system.model, watch);
+        Some(Judge { system, watch, monitor, sampler: None, explained: Vec::new(), wanted: Vec::new() })
+    }
+
+    pub fn sample_every_tick(&mut self, robustness: bool) {
+        let (model, options) = (self.system.model, Options { robustness, ..Options::default() });
+        let all: Vec<usize> = (0..model.requirements.len()).collect();
+        let signals = read_signals(model, &all);
+        let (fresh, columns) = (Recording::new(model, &all, &signals, options), vec![Vec::new(); signals.len()]);
+        let recording = fresh.clone();
+        self.sampler = Some(Sampler { fresh, recording, signals, times: Vec::new(), columns, fault: None });
+    }
+
+    /// Has the next case, which is to be the same, give the values that its violations lack. False if none does.
+    pub fn explain_next(&mut self, judgements: &mut Vec<Judgement>) -> bool {
+        let (tick, lacking) = (self.system.model.tick, self.sampler.is_none());
+        self.wanted.extend(moments(judgements).filter(|_| lacking).map(|(_, moment)| (moment.time / tick) as u64));
+        self.wanted.sort_unstable_by(|a, b| b.cmp(a));
+        self.wanted.dedup();
+        if !self.wanted.is_empty() {
+            self.explained = std::mem::take(judgements);
+        }
+        !self.wanted.is_empty()
+    }
+
+    fn ticks(&self, memory: &[Word]) -> u64 {
+        memory[self.system.step.layout.time] / self.system.model.tick as u64
+    }
+
+    /// [`Engine::advance`](ironbird_ir::step::Engine::advance), without the stops for a full log.
+    pub fn advance(&mut self, memory: &mut [Word], parts: &mut Parts, ticks: u64) -> Result<(), Trap> {
+        let (stop, mut now) = (self.system.step.layout.stop, self.ticks(memory));
+        let end = now + ticks;
+        while now < end && memory[stop] == 0 {
+            let pause =
+                if self.sampler.is_some() { now + 1 } else { self.wanted.last().map_or(end, |&at| at.min(end)) };
+            self.system.engine().advance(memory, parts, pause - now)?;
+            if std::mem::take(&mut memory[self.watch.paused]) != 0 {
+                memory[stop] = 0;
+            }
+            self.read_log(memory);
+            now = self.ticks(memory);
+            if let Some(sampler) = &mut self.sampler {
+                sampler.sample(self.system, memory);
+            }
+            if self.wanted.pop_if(|wanted| *wanted == now).is_some() {
+                self.note_values(memory);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_log(&mut self, memory: &mut [Word]) {
+        let logged = std::mem::take(&mut memory[self.watch.logged]) as usize;
+        if self.sampler.is_none() && self.explained.is_empty() {
+            for entry in memory[self.watch.log..][..logged].chunks(self.watch.entry_size()) {
+                self.monitor.change(entry[0] / self.system.model.tick as u64, &entry[1..]);
+            }
+        }
+    }
+
+    fn note_values(&mut self, memory: &[Word]) {
+        let (model, layout) = (self.system.model, &self.system.step.layout);
+        for (index, moment) in moments(&mut self.explained).filter(|(_, at)| at.time as Word == memory[layout.time]) {
+            let observed = &model.requirements[index].observed;
+            moment.values = observed.iter().map(|&signal| Some(memory[layout.signal(signal)])).collect();
+        }
+    }
+
+    /// Judges the ticks that were completed, and gets ready for another case.
+    pub fn finish(&mut self, memory: &mut [Word]) -> Result<Vec<Judgement>, Fault> {
+        self.read_log(memory);
+        if let Some(sampler) = &mut self.sampler {
+            sampler.feed();
+            let recording = std::mem::replace(&mut sampler.recording, sampler.fresh.clone());
+            return sampler.fault.take().map_or_else(|| Ok(recording.finish()), Err);
+        }
+        if !self.explained.is_empty() {
+            self.wanted.clear();
+            return Ok(std::mem::take(&mut self.explained));
+        }
+        self.monitor.hold_to(self.ticks(memory));
+        let judgements = self.monitor.finish();
+        self.monitor.reset();
+        Ok(judgements)
+    }
+}
+
+/// Each with the index of its requirement.
+fn moments(judgements: &mut [Judgement]) -> impl Iterator<Item = (usize, &mut Moment)> {
+    let violations = judgements.iter_mut().filter_map(|one| Some((one.requirement, one.violation.as_deref_mut()?)));
+    violations.flat_map(|(index, violation)| [(index, &mut violation.arose), (index, &mut violation.broke)])
+}
+
+impl Sampler<'_> {
+    fn sample(&mut self, system: &System, memory: &[Word]) {
+        let layout = &system.step.layout;
+        self.times.push(memory[layout.time] as i64);
+        for (column, &signal) in self.columns.iter_mut().zip(&self.signals) {
+            column.push(memory[layout.signal(signal)]);
+        }
+        if self.times.len() == ROWS {
+            self.feed();
+        }
+    }
+
+    fn feed(&mut self) {
+        let columns: Vec<_> = self.columns.iter().map(|words| Samples { words, missing: &[] }).collect();
+        if self.fault.is_none() {
+            self.fault = self.recording.feed(&self.times, &columns).err();
+        }
+        self.times.clear();
+        self.columns.iter_mut().for_each(Vec::clear);
+    }
+}
+
+/// Applies a scenario's waivers, and gives what its requirements make of the case: nothing if none was judged.
+pub(crate) fn rule(model: &Model, scenario: &Scenario, judgements: &mut [Judgement]) -> Option<Verdict> {
+    let id = |judgement: &Judgement| &model.requirements[judgement.requirement].id;
+    for judgement in judgements.iter_mut() {
+        if scenario.waives.iter().any(|waiver| waiver.requirement == *id(judgement)) {
+            judgement.verdict = RequirementVerdict::Waived;
+        }
+    }
+    let any = |verdict| judgements.iter().any(|judgement| judgement.verdict == verdict);
+    if any(RequirementVerdict::Failed) {
+        Some(Verdict::Failed)
+    } else if judgements.iter().any(|judgement| judgement.leaves_undecided(model, scenario)) {
+        Some(Verdict::Inconclusive)
+    } else {
+        any(RequirementVerdict::Passed).then_some(Verdict::Passed)
+    }
+}
