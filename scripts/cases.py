@@ -31,9 +31,6 @@ class Command:
     exit_code: int = 0
     expectations: list[tuple[str, str]] = field(default_factory=list)
 
-    def profiles(self) -> list[str]:
-        return self.words[self.words.index("--profile") + 1].split(",") if "--profile" in self.words else ["mil"]
-
 
 def commands(case: Path) -> list[Command]:
     found: list[Command] = []
@@ -96,21 +93,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("binary", type=Path)
     parser.add_argument("places", type=Path, nargs="+", metavar="FILE_OR_FOLDER")
-    parser.add_argument("--without-profile", metavar="PROFILE", help="leave out the commands that use this profile")
     arguments = parser.parse_args()
     cases = [
         case for place in arguments.places for case in (sorted(place.rglob("*.ib")) if place.is_dir() else [place])
     ]
-    failed = left_out = 0
+    failed = 0
     for case in cases:
-        every = commands(case)
-        chosen = [command for command in every if arguments.without_profile not in command.profiles()]
-        left_out += len(every) - len(chosen)
-        found = problems(arguments.binary.resolve(), case, chosen)
+        found = problems(arguments.binary.resolve(), case, commands(case))
         failed += bool(found)
         for problem in found:
             print(f"{case}: {problem}")
-    print(f"{len(cases) - failed} passed, {failed} failed; {left_out} commands left out")
+    print(f"{len(cases) - failed} passed, {failed} failed")
     return 1 if failed or not cases else 0
 
 

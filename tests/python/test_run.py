@@ -69,7 +69,6 @@ def test_selections_add_up_in_source_order(document, every_verdict):
         (["--campaign", "smoke"], "IB0505", "did you mean `Smoke`?"),
         (["--profile", "hil"], "IB0509", "hardware"),
         (["--profile", "mil,HIL"], "IB0509", "hardware"),
-        (["--profile", "mil,sil"], "IB0508", "sil"),
         (["--profile", "pil"], "IB0508", "pil"),
         (["--timeout", "soon"], "IB0501", "2 min"),
         (["--jobs", "0"], "IB0501", "--jobs"),

@@ -169,7 +169,11 @@ def test_an_fmu_stands_in_for_a_part(document, tmp_path):
         assert output["first_beyond_tolerance"]["tick"] == 1
     write(tmp_path, "heater.ib", HEATER.replace("  profile", "  tolerance plant.temperature absolute 0.1\n  profile"))
     document("run", "--profile", "mil,sil")
-    for old, new, code in [("[W]", "[kW]", "IB0702"), ('"power"', '"temperature"', "IB0702"), ("loss", "lost", "IB0702")]:
+    for old, new, code in [
+        ("[W]", "[kW]", "IB0702"),
+        ('"power"', '"temperature"', "IB0702"),
+        ("loss", "lost", "IB0702"),
+    ]:
         write(tmp_path, "heater.ib", HEATER.replace(old, new))
         assert document("check", "--profile", "sil", exit_code=2)["diagnostics"][0]["code"] == code
     write(tmp_path, "heater.ib", HEATER.replace("tune plant.loss", "tune plant.capacity"))
