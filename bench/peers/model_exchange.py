@@ -1,4 +1,7 @@
-"""Van der Pol's oscillator on FMPy's CVode, with an output at every tick. Usage: model_exchange.py FMU TOLERANCE TICKS"""
+"""Van der Pol's oscillator on FMPy's CVode, with an output at every tick.
+
+Usage: model_exchange.py FMU TOLERANCE TICKS
+"""
 
 import sys
 

@@ -72,7 +72,8 @@ def number(variable, cell):
 def test_outputs_are_those_of_fmpy(ironbird, tmp_path, fmu, kind):
     description = fmpy.read_model_description(str(fmu), validate=False)
     variables, tick = {each.name: each for each in description.modelVariables}, tick_of(description)
-    inputs = [name for name, each in variables.items() if each.causality == "input" and each.type in REALS]
+    reals = [each for each in variables.values() if each.causality == "input" and each.type in REALS]
+    inputs = list({each.valueReference: each.name for each in reals}.values())
     rows, sizes = fmpy_rows(fmu, kind, tick, inputs, tmp_path)
     assert sizes, "there is nothing to compare"
     steps = "check " + " and ".join(f"m.`{name}` == m.`{name}`" for name in sizes) + f" for {TICKS} ticks"
