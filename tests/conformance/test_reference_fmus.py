@@ -74,6 +74,13 @@ def test_the_adaptive_solver_gives_the_exact_solution(ironbird, tmp_path, versio
     assert result.returncode == 0, result.stdout + result.stderr
 
 
+@pytest.mark.parametrize("tick", [1, 1000])
+def test_the_adaptive_solver_follows_a_stiff_oscillator(ironbird, tmp_path, tick):
+    steps = "run 3000 s; check m.x0 == -1.5106069 +- 1e-6"
+    result = run(ironbird, tmp_path, reference_fmu(3, "VanDerPol"), tick, steps, ADAPTIVE + ", mu = 1000")
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
 @pytest.mark.parametrize("solver", ["own", "adaptive"])
 @pytest.mark.parametrize("version", [2, 3])
 def test_stair_cannot_run_past_its_own_end(ironbird, tmp_path, version, solver):

@@ -40,7 +40,8 @@ fn ports_carry_types_units_ranges_and_aliases() {
         assert_eq!((probe.suggested_tick, probe.suggested_length), (Some(10_000_000), Some(2_500_000_000)));
         assert_eq!(probe.fixed_step, (version == 3).then_some(1_000_000));
         assert!(!probe.ports.iter().any(|port| ["beat", "beats"].contains(&port.name.as_str())));
-        assert_eq!((port(&probe, "label").ty, &probe.texts[..]), (PortType::Text, &["x".to_owned()][..]));
+        assert_eq!((port(&probe, "label").ty, &port(&probe, "label").start[..]), (PortType::Text, &[Int(0)][..]));
+        assert_eq!(probe.texts, ["x", ""]);
     }
 }
 
