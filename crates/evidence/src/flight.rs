@@ -1,6 +1,7 @@
 //! What a mission's case was doing when it failed, and how its flight went.
 
 use crate::{CaseRun, counted, printable};
+use ironbird_ir::judgement::RequirementVerdict;
 use ironbird_ir::mission::{Chart, Flight, Log, Shortfall, Stretch, Timing};
 use ironbird_ir::model::Model;
 use schemars::JsonSchema;
@@ -96,6 +97,10 @@ impl<'a> CaseRun<'a> {
         let outcome = self.outcome;
         let is_overdue = outcome.flight.as_ref().is_some_and(|log| log.is_overdue());
         let ticks = outcome.fault.iter().filter_map(|fault| fault.tick).chain(is_overdue.then_some(outcome.ticks));
+        let failed = outcome.requirements.iter().filter(|judged| judged.verdict == RequirementVerdict::Failed);
+        let tick = self.model().tick;
+        let ticks =
+            ticks.chain(failed.filter_map(|judged| Some((judged.violation.as_ref()?.broke.time / tick) as u64)));
         ticks.collect::<BTreeSet<u64>>().into_iter().filter_map(|tick| self.situation(tick))
     }
 

@@ -7,7 +7,7 @@ use crate::namespace::repeated_names;
 use crate::report::{Checked, Refused, Report, duplicate, error, gather, warning};
 use crate::{Resources, codes};
 use ironbird_diagnostic::{Diagnostic, Span};
-use ironbird_formats::quantity::Quantity;
+use ironbird_formats::quantity::{Decoder, Quantity};
 use ironbird_formats::table::{Column, Table};
 use ironbird_formats::unit::{self, Conversion};
 use ironbird_ir::model::{ExprId, Role, SignalId};
@@ -51,7 +51,8 @@ pub fn read<'a>(
         let table = resources.table(file.span.file, &file.value, &[NAME, DIRECTION, TYPE, UNIT, INITIAL].concat());
         table.and_then(|table| document(&table, file.span)).map_err(|diagnostic| diagnostic.at(file.span))
     });
-    let entries = gather(written.chain(documents).map(|entries| entries.map_err(|why| (report.add(why), Refused).1)))?;
+    let entries =
+        gather(written.chain(documents).map(|entries| entries.map_err(|why| report.add(why)).or(Err(Refused))))?;
     let (entries, mut seen): (Vec<Entry>, _) = (entries.into_iter().flatten().collect(), FxHashMap::default());
     for entry in &entries {
         if let Some(first) = seen.insert(&entry.name, entry.span) {
@@ -230,7 +231,7 @@ impl Builder<'_> {
             None => None,
             Some(Initial::Written(value)) => Some(self.typed(value, ty)?),
             Some(&Initial::Cell(ref table, row, column)) => {
-                let decoder = ironbird_formats::quantity::Decoder::new(Quantity::of(&self.model, id), None);
+                let decoder = Decoder::new(Quantity::of(&self.model, id), None);
                 let word = decoder.and_then(|decoder| table.value(row, column, &decoder));
                 let word = word.or_else(|diagnostic| self.refuse(diagnostic.at(entry.span)))?;
                 word.map(|word| self.literal(ty, word, entry.span))

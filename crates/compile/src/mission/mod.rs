@@ -16,10 +16,10 @@ mod template;
 pub use outline::outlines;
 
 use crate::builder::{Builder, Timing};
-use crate::namespace::{Layer, Template};
-use crate::report::{Report, duplicate};
+use crate::namespace::{Layer, Template, member_name};
+use crate::report::{Checked, Report, duplicate, error};
 use ironbird_ir::mission::Flight;
-use ironbird_ir::model::{Model, Type};
+use ironbird_ir::model::{ExprId, Model, Type};
 use ironbird_ir::scenario::Scenario;
 use ironbird_syntax::ast::{self, Item, StepKind};
 use outline::Outline;
@@ -89,9 +89,7 @@ impl<'a> Builder<'a> {
         self.model.charts.push(outline.chart.clone());
         let name = &outline.written.name;
         let system = &self.scopes[self.root().index()];
-        if let Some(first) =
-            system.position(&name.text).and_then(|at| crate::namespace::member_name(&system.members()[at]))
-        {
+        if let Some(first) = system.position(&name.text).and_then(|at| member_name(&system.members()[at])) {
             self.complain(duplicate(format_args!("the name `{}`", name.text), name.span, first.span));
         }
         // Its parts may fix their parameters, as the system's do.
@@ -99,30 +97,26 @@ impl<'a> Builder<'a> {
         let instance = self.declare_beside_system(template);
         let site = self.site_in(instance, Timing::BetweenTicks);
         let lowered = self.at(site, |this| this.program(outline));
-        let Ok((program, rig, mut flights)) = lowered else { return Vec::new() };
+        let Ok((program, rig, delays)) = lowered else { return Vec::new() };
         let is_ready = outline.chart.lacks.is_empty();
         let (rig, index) = (is_ready.then(|| self.model.rigs.push(rig)), self.model.programs.len());
         self.model.programs.extend(is_ready.then_some(program));
-        let paths = outline.routes.iter().zip(&outline.headings).zip(&outline.written.paths).zip(&mut flights);
+        let paths = outline.routes.iter().zip(&outline.headings).zip(&outline.written.paths).zip(delays);
         let paths = paths.map(|(((route, heading), written), delays)| {
             let count = written.flights.as_ref().and_then(|count| self.at(site, |this| this.flight_count(count)).ok());
-            let (program, delays) = (is_ready.then_some(index), std::mem::take(delays));
+            let program = is_ready.then_some(index);
             let flight = Flight { program, delays, flights: count, ..draft(route, chart) };
             Scenario { rig, flight: Some(flight), ..self.scenario(heading, model) }
         });
         paths.collect()
     }
 
-    fn flight_count(&mut self, written: &ast::Expr) -> crate::report::Checked<ironbird_ir::model::ExprId> {
+    fn flight_count(&mut self, written: &ast::Expr) -> Checked<ExprId> {
         let count =
             self.at(self.site_in(self.site.instance, Timing::BeforeStart), |this| this.typed(written, Type::Int))?;
         self.require_static(count, "the number of flights")?;
         if self.default_value(count)? as i64 <= 0 {
-            return self.refuse(crate::report::error(
-                codes::BAD_ROUTE,
-                written.span,
-                "a case takes at least one flight",
-            ));
+            return self.refuse(error(codes::BAD_ROUTE, written.span, "a case takes at least one flight"));
         }
         Ok(count)
     }

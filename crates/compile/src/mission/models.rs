@@ -5,10 +5,11 @@ use super::outline::Outline;
 use crate::builder::Builder;
 use crate::expr::Place;
 use crate::names::Entity;
-use crate::report::{Checked, error};
+use crate::namespace::member_name;
+use crate::report::{Checked, Refused, error};
 use ironbird_diagnostic::Span;
 use ironbird_ir::Id;
-use ironbird_ir::model::{Assignment, InstanceId, Role, SignalId, Task, Work};
+use ironbird_ir::model::{Assignment, InstanceId, Role, SignalId, Task, Type, Work};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Builder<'_> {
@@ -37,10 +38,10 @@ impl Builder<'_> {
     /// One of the present mission's own signals.
     pub(super) fn own_signal(&mut self, name: &str) -> Checked<SignalId> {
         let instance = self.site.instance;
-        let position = self.scopes[instance.index()].position(name).ok_or(crate::report::Refused)?;
+        let position = self.scopes[instance.index()].position(name).ok_or(Refused)?;
         match self.demand(instance, position)? {
             Entity::Signal(place) => Ok(place.first),
-            _ => Err(crate::report::Refused),
+            _ => Err(Refused),
         }
     }
 
@@ -52,7 +53,7 @@ impl Builder<'_> {
         self.check_initial_values();
         self.is_built = true;
         let declared: FxHashSet<Span> =
-            outline.written.members.iter().filter_map(crate::namespace::member_name).map(|name| name.span).collect();
+            outline.written.members.iter().filter_map(member_name).map(|name| name.span).collect();
         let mut driven = FxHashMap::default();
         for assignment in self.assignments(&tasks) {
             for target in assignment.targets() {
@@ -139,7 +140,7 @@ impl Builder<'_> {
             let scope = &self.scopes[part.index()];
             let Entity::Signal(place) = scope.entity(scope.position("seed")?)? else { return None };
             let signal = &self.model.signals[place.first];
-            let is_param = signal.role == Role::Param && signal.ty == ironbird_ir::model::Type::Int;
+            let is_param = signal.role == Role::Param && signal.ty == Type::Int;
             (is_param && !scope.is_given("seed") && self.facts[place.first.index()].lock.is_none())
                 .then_some(place.first)
         });

@@ -182,17 +182,20 @@ impl Builder<'_> {
         Ok(Ending { length: length?, condition })
     }
 
-    /// A duration of at least `least` ticks. One that is not constant is checked as the case runs.
     pub(super) fn optional_length(&mut self, written: Option<&ast::Expr>, least: i64) -> Checked<Option<ExprId>> {
-        let Some(written) = formal(written) else { return Ok(None) };
+        formal(written).map(|written| self.whole_ticks(written, least)).transpose()
+    }
+
+    /// A duration of at least `least` ticks. One that is not known yet is checked as the case runs.
+    pub(super) fn whole_ticks(&mut self, written: &ast::Expr, least: i64) -> Checked<ExprId> {
         let length = self.typed(written, Type::Duration)?;
-        if let Ok(known) = self.constant(length)?.ok_or(()).or_else(|()| self.on_defaults(length)) {
+        if let Some(known) = self.constant(length)?.or_else(|| self.on_defaults(length).ok()) {
             self.check_on_grid(known as i64, self.model.tick, written.span)?;
             if known as i64 / self.model.tick < least {
                 return self.refuse(error(BAD_ENDING, written.span, "this must last at least one tick"));
             }
         }
-        Ok(Some(length))
+        Ok(length)
     }
 
     pub(super) fn check_constant_range(&mut self, signal: SignalId, value: ExprId) -> Checked<()> {

@@ -94,12 +94,8 @@ impl Builder<'_> {
             Basic::Chirp => Shape::Chirp { amplitude: real(self, 0)?, from: real(self, 1)?, to: real(self, 2)? },
             Basic::Pulse => Shape::Pulse {
                 value: self.level(given(0)?, signal)?,
-                width: self.optional_length(args[1], 1)?.map_or_else(|| self.typed(given(1)?, Type::Duration), Ok)?,
-                period: args[2]
-                    .map(|period| {
-                        self.optional_length(Some(period), 1)?.map_or_else(|| self.typed(period, Type::Duration), Ok)
-                    })
-                    .transpose()?,
+                width: self.whole_ticks(given(1)?, 1)?,
+                period: args[2].map(|period| self.whole_ticks(period, 1)).transpose()?,
             },
             Basic::Table | Basic::Recording => self.table_shape(basic, args, signal, &mut assembly.program.samples)?,
             Basic::Expr => Shape::Expression(self.expression(given(0)?, track, assembly)?),

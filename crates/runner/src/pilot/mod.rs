@@ -7,6 +7,7 @@ mod tracks;
 use crate::Simulation;
 use controls::{Board, Controls, Timer};
 use ironbird_ir::mission::{ABSENT, Flight, Log, Program, Shortfall, Stretch, Timing};
+use ironbird_ir::model::SignalId;
 use ironbird_ir::outcome::{Cause, Fault};
 use tracks::Tracks;
 
@@ -69,11 +70,7 @@ impl<'a> Pilot<'a> {
     }
 
     /// Readies the system for the first tick. `swept` tells which inputs already have their value.
-    pub fn prepare(
-        &mut self,
-        simulation: &mut Simulation,
-        swept: impl Fn(ironbird_ir::model::SignalId) -> bool,
-    ) -> Result<(), Fault> {
+    pub fn prepare(&mut self, simulation: &mut Simulation, swept: impl Fn(SignalId) -> bool) -> Result<(), Fault> {
         let mut controls = Controls::new(&mut self.board, simulation);
         self.program.seeds.iter().filter(|&&seed| !swept(seed)).for_each(|&seed| controls.sow(seed));
         controls.simulation.initial()?;

@@ -3,6 +3,7 @@
 use super::controls::Controls;
 use ironbird_ir::mission::{Program, Register, Samples, Segment, Shape, Track};
 use ironbird_ir::model::{ExprId, Type};
+use ironbird_ir::op::{Binary, finite};
 use ironbird_ir::outcome::{Cause, Fault};
 use ironbird_ir::{Kind, Word};
 
@@ -180,8 +181,7 @@ impl<'a, 'c, 'p, 's> Desk<'a, 'c, 'p, 's> {
 
     fn step(&mut self, present: Word, by: ExprId) -> Result<(), Fault> {
         let (kind, by) = (self.ty.kind(), self.controls.word(by)?);
-        let sum =
-            ironbird_ir::op::Binary::Add.apply(kind, present, by).and_then(|sum| ironbird_ir::op::finite(kind, sum));
+        let sum = Binary::Add.apply(kind, present, by).and_then(|sum| finite(kind, sum));
         self.jump(sum.map_err(|why| self.controls.refusal(Cause::Arithmetic, why.to_string(), self.segment.span))?)
     }
 
