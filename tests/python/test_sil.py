@@ -94,6 +94,14 @@ def test_runs_at_once_share_an_empty_cache(value, tmp_path):
     assert len(list(tmp_path.glob(".cache/*/*"))) == 2
 
 
+def test_a_worker_finds_relative_paths(value, tmp_path):
+    write(tmp_path, "tools/compile", '#!/bin/sh\nexec cc -DVALUE=7 "$@"\n')
+    (tmp_path / "tools" / "compile").chmod(0o755)
+    assert value("--profile", "mil,sil", "--trace", "traces", CC="tools/compile", IRONBIRD_CACHE=".built") == 7
+    assert [len(list(tmp_path.glob(files))) for files in ["traces/sil/*.csv", ".built/*/*"]] == [1, 2]
+    assert value("--record-baseline", "base") == value("--baseline", "base")
+
+
 def test_a_pack_names_the_c_files_and_the_compiler(value, tmp_path):
     value("--evidence", "pack")
     request = (tmp_path / "pack" / "request.json").read_text()
@@ -168,6 +176,10 @@ def test_an_fmu_stands_in_for_a_part(document, tmp_path):
         assert 0 < output["max_difference"] < 0.1
         assert output["first_beyond_tolerance"]["tick"] == 1
     write(tmp_path, "heater.ib", HEATER.replace("  profile", "  tolerance plant.temperature absolute 0.1\n  profile"))
+    document("run", "--profile", "mil,sil")
+    # Nothing reads the output here, and it is still fetched in every tick.
+    source = (tmp_path / "heater.ib").read_text()
+    write(tmp_path, "heater.ib", source.replace("check plant.temperature > 30 for", "run"))
     document("run", "--profile", "mil,sil")
     for old, new, code in [
         ("[W]", "[kW]", "IB0702"),

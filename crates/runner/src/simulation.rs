@@ -246,18 +246,21 @@ impl<'a> Simulation<'a> {
 
     /// Runs at most `ticks` ticks, at least one, and tells whether it ended on `stop`, one of the step's stops.
     pub fn advance(&mut self, ticks: u64, stop: Option<(ExprId, bool)>) -> Result<bool, Fault> {
+        let Some(mut recorder) = self.recorder.take() else { return self.run_ticks(ticks, stop) };
+        let stopped = self.prepare().and_then(|()| recorder.follow(self, ticks, stop));
+        self.recorder = Some(recorder);
+        stopped
+    }
+
+    fn run_ticks(&mut self, ticks: u64, stop: Option<(ExprId, bool)>) -> Result<bool, Fault> {
         self.prepare()?;
         let (step, layout) = (&self.system.step, &self.system.step.layout);
         self.memory[layout.condition] = stop.map_or(0, |stop| step.stops[&stop]);
         self.memory[layout.stop] = 0;
         let (engine, memory, parts) = (self.system.engine(), &mut self.memory, &mut self.parts);
-        let mut advance = |memory: &mut [Word], ticks| match &mut self.judge {
+        let advanced = match &mut self.judge {
             Some(judge) => judge.advance(memory, parts, ticks),
             None => engine.advance(memory, parts, ticks),
-        };
-        let advanced = match &mut self.recorder {
-            Some(recorder) => recorder.follow(|memory| advance(memory, 1), layout.stop, memory, ticks),
-            None => advance(memory, ticks),
         };
         if let Err(trap) = advanced {
             let fault = self.fault(trap);

@@ -55,10 +55,7 @@ impl Compiler {
     }
 
     fn ask() -> Result<Compiler, BuildError> {
-        let named = env::var("CC").ok().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "cc".into());
-        let words =
-            if Path::new(&named).is_file() { vec![named] } else { named.split_whitespace().map(Into::into).collect() };
-        let mut compiler = Compiler { words, identity: String::new() };
+        let mut compiler = Compiler { words: command_words(), identity: String::new() };
         let said = compiler.output(&["-v".into()])?;
         compiler.identity = String::from_utf8_lossy(&[said.stdout, said.stderr].concat()).into();
         if !said.status.success() {
@@ -104,6 +101,24 @@ impl Compiler {
         let inputs = inputs.iter().map(|input| input.as_os_str());
         self.run(flags.chain(inputs).chain(["-lm".as_ref(), "-o".as_ref(), library.as_os_str()])).map(drop)
     }
+}
+
+/// `CC` in words. A program that is named by its path gets an absolute one.
+fn command_words() -> Vec<String> {
+    let named = env::var("CC").ok().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "cc".into());
+    let mut words =
+        if Path::new(&named).is_file() { vec![named] } else { named.split_whitespace().map(String::from).collect() };
+    if let Some(program) = std::path::absolute(&words[0]).ok().filter(|_| words[0].contains(std::path::is_separator)) {
+        words[0] = program.display().to_string();
+    }
+    words
+}
+
+/// The variables with which a process in another folder finds the same compiler and cache.
+pub fn environment() -> impl Iterator<Item = (&'static str, OsString)> {
+    let folders = ["IRONBIRD_CACHE", "XDG_CACHE_HOME"].into_iter();
+    let folders = folders.filter_map(|name| Some((name, std::path::absolute(env::var_os(name)?).ok()?.into())));
+    folders.chain(env::var_os("CC").map(|_| ("CC", command_words().join(" ").into())))
 }
 
 /// The compiler's line on its version, and all that it says of its version, target and configuration.

@@ -3,12 +3,12 @@
 use crate::Suite;
 use crate::c::{codes, refuse_build};
 use crate::output::{prepare_folder, unwritable};
-use crate::snapshot::shown;
+use crate::snapshot::{shown, unreadable};
 use ironbird_compile::Profile;
 use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::plan::Plan;
 use ironbird_runner::{Backend, Compare, Options, build_generated};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A folder that holds the outputs of each case.
 #[derive(Clone, Debug)]
@@ -27,17 +27,13 @@ impl Suite {
                 return Err(error.hint("use `--profile mil` or `--profile sil`"));
             }
             (Some(plan), None) => {
-                let traces = options.traces.as_ref().map(|folder| folder.join("sil"));
-                traces
-                    .iter()
-                    .try_for_each(|folder| prepare_folder(folder).map_err(|error| unwritable(folder, &error)))?;
+                let traces = options.traces.as_ref().map(|folder| prepared(&folder.join("sil"))).transpose()?;
                 Some(Compare::WithSil(Box::new((plan.clone(), in_sil(plan, Options { traces, ..options.clone() })?))))
             }
-            (None, Some(Baseline::Record(folder))) => {
-                prepare_folder(folder).map_err(|error| unwritable(folder, &error))?;
-                Some(Compare::RecordBaseline(folder.clone()))
+            (None, Some(Baseline::Record(folder))) => Some(Compare::RecordBaseline(prepared(folder)?)),
+            (None, Some(Baseline::Check(folder))) if folder.is_dir() => {
+                Some(Compare::WithBaseline(std::path::absolute(folder).map_err(|error| unreadable(folder, &error))?))
             }
-            (None, Some(Baseline::Check(folder))) if folder.is_dir() => Some(Compare::WithBaseline(folder.clone())),
             (None, Some(Baseline::Check(folder))) => {
                 let error = Diagnostic::error(codes::BAD_BASELINE, format!("there is no folder `{}`", shown(folder)));
                 return Err(error.hint("`--record-baseline DIR` makes one"));
@@ -46,6 +42,11 @@ impl Suite {
         let options = Options { compare, ..options };
         if self.profile == Profile::Sil { in_sil(&self.plan, options) } else { Ok(options) }
     }
+}
+
+/// Absolute, since a worker runs in a folder of its own.
+fn prepared(folder: &Path) -> Result<PathBuf, Diagnostic> {
+    prepare_folder(folder).and_then(|()| std::path::absolute(folder)).map_err(|error| unwritable(folder, &error))
 }
 
 fn in_sil(plan: &Plan, options: Options) -> Result<Options, Diagnostic> {

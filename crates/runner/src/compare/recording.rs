@@ -2,10 +2,11 @@
 //!
 //! Row 0 holds the values before the first tick. A row is one bit for each column, and the words of those that changed.
 
-use crate::System;
+use crate::{Simulation, System};
 use ironbird_ir::Word;
-use ironbird_ir::model::{Model, Role, SignalId, Type};
-use ironbird_ir::step::{Slot, Trap};
+use ironbird_ir::model::{ExprId, Model, Role, SignalId, Type};
+use ironbird_ir::outcome::Fault;
+use ironbird_ir::step::Slot;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
@@ -31,7 +32,12 @@ pub struct Outputs {
 impl Outputs {
     pub fn of(system: &System) -> Self {
         let (model, replaced) = (system.model, system.model.replaced());
-        let wanted = |id: SignalId| model.signals[id].role == Role::Output || model.tolerances.contains_key(&id);
+        // Strings that the project does not write all have one word, and would look equal.
+        let is_text = |ty| matches!(ty, Type::Enum(id) if model.enums[id].is_text());
+        let wanted = |id: SignalId| {
+            let signal = &model.signals[id];
+            (signal.role == Role::Output || model.tolerances.contains_key(&id)) && !is_text(signal.ty)
+        };
         let signals: Vec<_> =
             model.signals.iter().map(|(id, _)| id).filter(|&id| wanted(id) && !replaced[id.index()]).collect();
         let columns = signals.iter().map(|&id| column(model, id)).collect();
@@ -62,25 +68,24 @@ impl Recorder {
         Recorder { last: vec![0; outputs.slots.len()], outputs, rows: 0, buffer: Vec::new(), spilled: Ok(None) }
     }
 
-    /// Calls `tick` until it stops, with a row after each tick.
+    /// [`Simulation::advance`], with a row after each tick. Only then are all of a foreign part's outputs fetched.
     pub fn follow(
         &mut self,
-        mut tick: impl FnMut(&mut [Word]) -> Result<(), Trap>,
-        stop: Slot,
-        memory: &mut [Word],
+        simulation: &mut Simulation,
         ticks: u64,
-    ) -> Result<(), Trap> {
+        stop: Option<(ExprId, bool)>,
+    ) -> Result<bool, Fault> {
         if self.rows == 0 {
-            self.row(memory);
+            self.row(simulation.memory());
         }
         for _ in 0..ticks {
-            tick(memory)?;
-            self.row(memory);
-            if memory[stop] != 0 {
-                break;
+            let stopped = simulation.advance(1, stop)?;
+            self.row(simulation.memory());
+            if stopped {
+                return Ok(true);
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     fn row(&mut self, memory: &[Word]) {

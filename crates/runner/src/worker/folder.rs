@@ -75,6 +75,7 @@ pub(super) fn run_inside(command: &mut Command, folder: &Path) -> io::Result<()>
         let entries = env::split_paths(&list).map(|entry| path::absolute(&entry).unwrap_or(entry));
         command.env(name, env::join_paths(entries).unwrap_or(list.clone()));
     }
+    command.envs(ironbird_foreign::toolchain::environment());
     if let Some(python) = env::var_os(ironbird_foreign::PYTHON_VARIABLE) {
         command.env(ironbird_foreign::PYTHON_VARIABLE, program(python.as_ref())?);
     }
