@@ -72,6 +72,13 @@ fn scripts<'t, D: Dialect>(
     scripts.filter(|(_, lines)| seen.insert(lines.clone())).collect()
 }
 
+/// `Caller -> Exchange: Dial`
+fn arrow(product: &Product, step: &Edge) -> String {
+    let (peer, subject) = (step.peer.as_deref().unwrap_or("env"), &product.purpose.subject[..]);
+    let (from, to) = if product.specification.is_input(step) { (peer, subject) } else { (subject, peer) };
+    format!("{from} -> {to}: {}", product.specification.actions[step.action].name)
+}
+
 struct Writer<'a, D> {
     product: &'a Product<'a>,
     names: &'a Names,
@@ -84,9 +91,7 @@ impl<D: Dialect> Writer<'_, D> {
     fn test(mut self, test: &Test) -> Vec<String> {
         let specification = self.product.specification;
         for (index, step) in test.steps.iter().enumerate() {
-            let (peer, subject) = (step.peer.as_deref().unwrap_or("tester"), &self.product.purpose.subject[..]);
-            let (from, to) = if specification.is_input(step) { (peer, subject) } else { (subject, peer) };
-            self.lines.push(self.dialect.note(&format!("{from} -> {to}: {}", specification.actions[step.action].name)));
+            self.lines.push(self.dialect.note(&arrow(self.product, step)));
             if specification.is_input(step) {
                 self.give(step, test.timings[index], &test.windows.zones[index], &test.windows.waiting[index]);
             } else {

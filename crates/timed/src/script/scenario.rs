@@ -1,6 +1,6 @@
 //! Tests as ordinary scenarios.
 
-use super::{DUE, Dialect, HEARD, Names, scripts};
+use super::{DUE, Dialect, HEARD, Names, arrow, scripts};
 use crate::{Product, Specification, Test};
 use ironbird_ir::format_duration;
 
@@ -15,7 +15,7 @@ pub fn scenarios(product: &Product, tests: &[&Test]) -> Vec<(String, String)> {
         false => format!("`{}`", specification.system),
     };
     let written = scripts(product, &names, &dialect, tests).into_iter().map(|(test, lines)| {
-        let steps = format!("{}\n{}", start.join("; "), lines.join("\n"))
+        let steps = format!("{}\n{}\n{}", dialect.note(&outline(product, test)), start.join("; "), lines.join("\n"))
             .replace('\n', "\n  ")
             .replace("\n  note", "\n\n  note");
         (test.name.clone(), format!("scenario {} on {system} {{\n  {steps}\n}}\n", quoted(&test.name)))
@@ -23,8 +23,24 @@ pub fn scenarios(product: &Product, tests: &[&Test]) -> Vec<(String, String)> {
     written.collect()
 }
 
+/// The whole exchange, for a report to draw: a line for each message, with its guard and resets in braces.
+fn outline(product: &Product, test: &Test) -> String {
+    let (clocks, pacing) = (&product.automaton.clocks, product.clocks() - 1);
+    let lines = test.steps.iter().map(|step| {
+        let guard = step
+            .guard
+            .iter()
+            .filter(|bound| bound.clock != pacing)
+            .map(|bound| bound.show(clocks, product.specification.tick));
+        let resets =
+            step.resets.iter().filter(|&&clock| clock != pacing).map(|&clock| format!("{} := 0", clocks[clock]));
+        format!("\n{} {{{}}}", arrow(product, step), Vec::from_iter(guard.chain(resets)).join(", "))
+    });
+    lines.fold(format!("msc {}", product.purpose.name), |text, line| text + &line)
+}
+
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
 struct Scenario<'a> {
