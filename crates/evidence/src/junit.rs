@@ -46,7 +46,11 @@ impl<Spool: Read + Write + Seek, Out: Write> JunitSink<Spool, Out> {
         self.push(case, || next.map(|scenario| ScenarioRecord { counts: Counts::default(), ..scenario.clone() }))
     }
 
-    fn push(&mut self, case: &CaseHead, scenario: impl FnOnce() -> Option<ScenarioRecord>) -> io::Result<()> {
+    pub(crate) fn push(
+        &mut self,
+        case: &CaseHead,
+        scenario: impl FnOnce() -> Option<ScenarioRecord>,
+    ) -> io::Result<()> {
         if self.suites.last().is_none_or(|suite| suite.scenario.name != case.scenario) {
             let scenario = scenario().ok_or_else(|| io::Error::other("a case belongs to no scenario"))?;
             self.suites.push(Suite { scenario, spooled_bytes: 0 });

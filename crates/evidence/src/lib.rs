@@ -12,14 +12,17 @@ pub mod document;
 mod explanation;
 mod flight;
 pub mod html;
+pub mod imported;
 mod json;
 mod junit;
+pub mod monitored;
 mod place;
 pub mod record;
 mod requirement;
 mod run;
 mod schema;
 mod text;
+pub mod traceability;
 mod verdict;
 
 pub use flight::{RunningSegment, Situation};

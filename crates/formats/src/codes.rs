@@ -37,6 +37,9 @@ ironbird_diagnostic::codes! {
     BAD_MONITORING = "IB0912":
         "`monitor` judges the formal requirements of one system. Its options name requirements and signals as the \
          project does, and times as durations such as `1.5s`.";
-    UNKNOWN_IMPORT = "IB0913":
+    RECORDING_FAULT = "IB0913":
+        "A requirement has no value at some sample, as after a division by zero, so the recording gets no verdict. \
+         Guard the expression, as in `n != 0 => x / n < 1`.";
+    UNKNOWN_IMPORT = "IB0914":
         "`import` tells a file's format by its extension. `ironbird help import` lists them.";
 }

@@ -147,12 +147,13 @@ impl Builder<'_> {
         if column.unit.is_none() {
             column.unit = table.header.find(&quantity.name)?.and_then(|values| values.unit);
         }
+        let is_real = quantity.ty == Type::Real;
         let decoder = table.header.decoder(&column, quantity)?.of_differences();
         expected.tolerances.resize(table.lines.len(), 0);
         for (row, tolerance) in expected.tolerances.iter_mut().enumerate() {
             let Some(word) = table.value(row, column.position, &decoder)? else { continue };
-            if (word as i64) < 0 {
-                let error = Diagnostic::error(BAD_VECTORS, "a tolerance cannot be negative");
+            if (word as i64) < 0 || (is_real && f64::from_bits(word).is_infinite()) {
+                let error = Diagnostic::error(BAD_VECTORS, "a tolerance cannot be negative or infinite");
                 return Err(table.in_cell(row, column.position, error));
             }
             let scale = f64::from_bits(expected.column.cells[row].unwrap_or(0)).abs();

@@ -26,6 +26,7 @@ const MODULES: &[&str] = &[
     include_str!("../../web/embedded.js"),
     include_str!("../../web/case.js"),
     include_str!("../../web/cases.js"),
+    include_str!("../../web/excerpts.js"),
     include_str!("../../web/report.js"),
 ];
 const STYLE: &str = include_str!("../../web/report.css");

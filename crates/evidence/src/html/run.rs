@@ -2,6 +2,7 @@
 
 use super::{Html, Page, embed, sections};
 use crate::record::{CaseHead, Record};
+use crate::traceability::Matrix;
 use crate::verdict_word;
 use ironbird_ir::outcome::Verdict;
 use serde_json::json;
@@ -51,16 +52,19 @@ impl<'a> RunReport<'a> {
         Ok(())
     }
 
-    pub fn write(mut self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(mut self, matrix: Option<&Matrix>, out: &mut dyn Write) -> io::Result<()> {
         self.end_block()?;
         let record = self.record;
         let index = json!({ "blocks": self.verdicts, "counts": record.result.counts, "traces": record.traces });
         self.data.push(embed("index", index.to_string().as_bytes())?);
+        let mut sections: Vec<_> = sections::OF_RUN.iter().filter_map(|section| section(record)).collect();
+        // The last section says what ran.
+        matrix.into_iter().for_each(|matrix| sections.insert(sections.len() - 1, matrix.section()));
         let page = Page {
             title: record.title(),
             verdict: record.result.verdict.word().into(),
             lead: sections::lead(record),
-            sections: sections::OF_RUN.iter().filter_map(|section| section(record)).collect(),
+            sections,
             data: self.data,
         };
         page.write(out)

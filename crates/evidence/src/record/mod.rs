@@ -41,6 +41,8 @@ pub struct Record {
     pub first_case: u64,
     /// Those with a case in this run, in source order.
     pub scenarios: Vec<ScenarioRecord>,
+    /// All of the project's, whatever was selected.
+    pub requirements: Vec<crate::traceability::Declared>,
     /// The cases that were chosen to have their traces kept.
     pub traces: Vec<KeptTrace>,
 }
@@ -56,7 +58,7 @@ pub struct RunResult {
     pub rest: Map<String, Value>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ScenarioRecord {
     pub name: String,
     pub doc: String,

@@ -17,21 +17,14 @@ impl Cell {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Gap {
-    None,
-    Absent,
-    Invalid,
-}
-
 #[derive(Debug)]
 pub struct Batch {
     pub(super) capacity: usize,
     pub(super) len: usize,
     /// The times, then each column, all `capacity` long.
     pub(super) words: Vec<Word>,
-    /// Laid out alike. Empty while no cell lacks a value.
-    gaps: Vec<Gap>,
+    /// Laid out alike, and empty while no cell lacks a value. The word of one that does tells whether it is invalid.
+    gaps: Vec<bool>,
 }
 
 impl Batch {
@@ -59,9 +52,9 @@ impl Batch {
         &self.words[(column + 1) * self.capacity..][..self.len]
     }
 
-    /// Whether no sample is missing.
-    pub fn is_complete(&self) -> bool {
-        self.gaps.is_empty()
+    /// Empty if no sample of the batch is missing.
+    pub fn missing(&self, column: usize) -> &[bool] {
+        self.gaps.get((column + 1) * self.capacity..).and_then(|gaps| gaps.get(..self.len)).unwrap_or_default()
     }
 
     pub fn value(&self, row: usize, column: usize) -> Option<Word> {
@@ -70,10 +63,10 @@ impl Batch {
 
     pub(super) fn cell(&self, row: usize, column: usize) -> Cell {
         let at = (column + 1) * self.capacity + row;
-        match self.gaps.get(at) {
-            None | Some(Gap::None) => Cell::Value(self.words[at]),
-            Some(Gap::Absent) => Cell::Absent,
-            Some(Gap::Invalid) => Cell::Invalid,
+        match (self.gaps.get(at), self.words[at]) {
+            (Some(true), 0) => Cell::Absent,
+            (Some(true), _) => Cell::Invalid,
+            (_, word) => Cell::Value(word),
         }
     }
 
@@ -95,15 +88,11 @@ impl Batch {
     }
 
     pub(super) fn set(&mut self, at: usize, cell: Cell) {
-        let (word, gap) = match cell {
-            Cell::Value(word) => (word, Gap::None),
-            Cell::Absent => (0, Gap::Absent),
-            Cell::Invalid => (0, Gap::Invalid),
-        };
-        self.words[at] = word;
-        if gap != Gap::None || !self.gaps.is_empty() {
-            self.gaps.resize(self.words.len(), Gap::None);
-            self.gaps[at] = gap;
+        let is_gap = cell.value().is_none();
+        self.words[at] = cell.value().unwrap_or((cell == Cell::Invalid).into());
+        if is_gap || !self.gaps.is_empty() {
+            self.gaps.resize(self.words.len(), false);
+            self.gaps[at] = is_gap;
         }
     }
 }

@@ -58,7 +58,8 @@ fn is_units(rows: &[Row], at: usize) -> bool {
         cell != "t" && (unit::is_known(cell) || names::bracketed(cell).is_some_and(|(name, _)| name.is_empty()))
     };
     let heads_numbers = |column| below.iter().any(|row| row.cell(column).is_some_and(is_number));
+    let is_dash = |cell: &str| matches!(cell, "-" | "–" | "--");
+    let is_telling = |cell: &str| (cell != "1" && is_unit(cell)) || (is_dash(cell) && row.filled().all(is_dash));
     row.filled().all(|cell| cell == "1" || !is_number(cell))
-        && (0..row.extent())
-            .any(|column| row.cell(column).is_some_and(|cell| cell != "1" && is_unit(cell)) && heads_numbers(column))
+        && (0..row.extent()).any(|column| row.cell(column).is_some_and(is_telling) && heads_numbers(column))
 }

@@ -27,8 +27,10 @@ mod explain;
 mod export;
 mod fmt;
 mod history;
+mod import;
 mod list;
 mod merge;
+mod monitor;
 mod new;
 mod run;
 mod verify;
@@ -40,11 +42,13 @@ commands! {
     Fmt => fmt,
     List => list,
     Run => run,
+    Monitor => monitor,
     History => history,
     Compare => compare,
     Merge => merge,
     Verify => verify,
     Export => export,
+    Import => import,
     Explain => explain,
     #[command(hide = true)]
     Worker => worker,

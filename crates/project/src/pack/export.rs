@@ -10,6 +10,7 @@ use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::codes;
 use ironbird_evidence::html::RunReport;
 use ironbird_evidence::record::{CaseHead, Record, Request};
+use ironbird_evidence::traceability::Matrix;
 use ironbird_evidence::{CaseStream, JunitSink, schemas};
 use std::io::{self, Write};
 use std::path::Path;
@@ -45,7 +46,7 @@ impl StoredRun {
         let (mut whole, mut lines, mut xml) =
             (pack.create("run.json")?, pack.create(CASES)?, pack.create("junit.xml")?);
         let (mut json, mut junit) = (CaseStream::new(&mut whole), JunitSink::new(place.spool()?, &mut xml));
-        let mut report = RunReport::new(record);
+        let (mut report, mut matrix) = (RunReport::new(record), Matrix::new(record));
         for case in self.cases() {
             let (index, document) = case?;
             let head = CaseHead::parse(&document)?;
@@ -54,6 +55,7 @@ impl StoredRun {
             lines.write_all(b"\n")?;
             junit.push_stored(&head, record)?;
             report.case(index, &head, &document)?;
+            matrix.iter_mut().try_for_each(|matrix| matrix.case(&document))?;
         }
         json.finish(&record.result)?;
         junit.write(&record.result)?;
@@ -64,7 +66,10 @@ impl StoredRun {
             pack.add(file, |out| out.write_all(&csv))?;
             report.trace(case, &csv)?;
         }
-        pack.add("report.html", |out| report.write(out))?;
+        pack.add("report.html", |out| report.write(matrix.as_ref(), out))?;
+        if let Some(matrix) = &matrix {
+            pack.add("traceability.xlsx", |out| matrix.write_workbook(&record.started, out))?;
+        }
         FROM_RECORD.iter().try_for_each(|add| add(&mut pack, record))?;
         pack.publish(KIND)
     }

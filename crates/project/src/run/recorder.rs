@@ -9,6 +9,7 @@ use crate::{Inquiry, PackPlace, Suite, codes};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::codes::NO_HISTORY;
 use ironbird_evidence::record::{FORMAT, Record, RunResult, ScenarioRecord};
+use ironbird_evidence::traceability::Declared;
 use ironbird_evidence::{CaseRun, Run, Sink, Summary};
 use ironbird_runner::Options;
 use std::fs::{self, File};
@@ -90,6 +91,7 @@ impl Sink for Recorder<'_> {
             provenance: self.inquiry.provenance(),
             first_case: run.range().start,
             scenarios: std::mem::take(&mut self.scenarios),
+            requirements: Declared::all(run.plan),
             traces,
         };
         let file = self.archive.finish(&record)?;
