@@ -4,6 +4,7 @@ use crate::case::{Execution, Limits};
 use crate::compare::{Compare, Outputs, Recorder, Recording};
 use crate::generated::demands;
 use crate::trace::Trace;
+use crate::watch::Watch;
 use crate::{Options, Simulation, System, fault, trace_name};
 use ironbird_ir::outcome::{Cause, Fault, Outcome};
 use ironbird_ir::plan::{Cases, Plan};
@@ -59,12 +60,13 @@ pub(crate) struct Lane<'a, 'b> {
     pub sil: Option<Box<Lane<'a, 'b>>>,
     /// For each model that has come up: its simulation, or why a foreign part would not load.
     simulations: Vec<Option<Result<Simulation<'a>, Fault>>>,
+    watch: Watch,
 }
 
 impl<'a, 'b> Lane<'a, 'b> {
     pub fn new(workload: &'a Workload<'b>) -> Self {
         let sil = workload.sil.as_deref().map(|sil| Box::new(Lane::new(sil)));
-        Lane { workload, sil, simulations: workload.plan.models.iter().map(|_| None).collect() }
+        Lane { workload, sil, watch: Watch::new(), simulations: workload.plan.models.iter().map(|_| None).collect() }
     }
 
     /// Compiles a model and loads its foreign parts, unless that has been done.
@@ -107,23 +109,31 @@ impl<'a, 'b> Lane<'a, 'b> {
         let workload = self.workload;
         let case = workload.cases.get(index);
         let scenario = &workload.plan.scenarios[case.scenario];
+        let Options { traces, failure_traces, .. } = workload.options;
+        let is_watched = traces.is_none() && failure_traces.is_some() && workload.is_foreign(index);
+        let allowance = is_watched.then(|| self.watch.begin());
+        let folder = traces.as_ref().or(failure_traces.as_ref().filter(|_| allowance.is_some_and(|it| it.covers(1))));
         let simulation = match self.load(scenario.model)? {
             Ok(simulation) => simulation,
             Err(fault) => return Ok(fault.clone().into()),
         };
-        let mut trace = workload.options.traces.as_ref().map(|folder| {
+        let mut trace = folder.map(|folder| {
             let name = trace_name(index, &scenario.case_name(simulation.system.model, case.number));
-            Trace::create(&folder.join(name), simulation.system, scenario)
+            Trace::create(&folder.join(name), simulation.system, scenario, allowance)
         });
         let limits = Limits { cancel: workload.cancel, timeout: workload.options.timeout };
         let mut outcome =
             Execution::new(simulation, scenario, trace.as_mut(), limits).run(case.number, workload.options.seed);
-        trace.map_or(Ok(()), Trace::close)?;
         let timed_out = outcome.fault.as_ref().is_some_and(|fault| fault.cause == Cause::Timeout);
         if !timed_out && simulation.judge.as_mut().is_some_and(|judge| judge.explain_next(&mut outcome.requirements)) {
             let recorder = simulation.recorder.take();
             let again = Execution::new(simulation, scenario, None, limits).run(case.number, workload.options.seed);
             (outcome.requirements, simulation.recorder) = (again.requirements, recorder);
+        }
+        match (trace, allowance) {
+            (Some(trace), Some(allowance)) => trace.close_if(|values| self.watch.end(allowance, &outcome, values)),
+            (None, Some(allowance)) => _ = self.watch.end(allowance, &outcome, None),
+            (trace, None) => trace.map_or(Ok(()), Trace::close)?,
         }
         Ok(outcome)
     }

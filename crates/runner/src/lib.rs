@@ -12,6 +12,7 @@ mod schedule;
 mod simulation;
 mod system;
 mod trace;
+mod watch;
 mod worker;
 
 pub use again::run_again;
@@ -48,6 +49,8 @@ pub struct Options {
     pub seed: u64,
     /// An existing folder that gets a CSV file per case, named by [`trace_name`].
     pub traces: Option<PathBuf>,
+    /// Without `traces`: an existing folder that gets such a file for slow cases of foreign code that fail or fault.
+    pub failure_traces: Option<PathBuf>,
     pub compare: Option<Compare>,
     /// Whether each requirement's margin is worked out.
     pub robustness: bool,

@@ -1,5 +1,6 @@
 //! A case's trace as CSV: the initial values at time 0, then a row for each tick.
 
+use crate::watch::Allowance;
 use crate::{Simulation, System};
 use ironbird_ir::Word;
 use ironbird_ir::lower::Demands;
@@ -39,11 +40,14 @@ pub(crate) struct Trace {
     time: Slot,
     columns: Vec<(Slot, Cell)>,
     rows: u64,
+    /// Tracing is given up once this no longer covers it.
+    allowance: Option<Allowance>,
+    is_whole: bool,
 }
 
 impl Trace {
     /// Has a column for every signal that the user named, and for the parameters that the scenario changes.
-    pub fn create(path: &Path, system: &System, scenario: &Scenario) -> Trace {
+    pub fn create(path: &Path, system: &System, scenario: &Scenario, allowance: Option<Allowance>) -> Trace {
         let (model, layout) = (system.model, &system.step.layout);
         let demands = Demands::of(model, [scenario]);
         let (mut header, mut columns) = (String::from("time [s]"), Vec::new());
@@ -65,7 +69,16 @@ impl Trace {
             columns.push((layout.signal(id), cell));
         }
         let buffer = format!("{header},{TICK_COLUMN}\n").into_bytes();
-        Trace { path: path.into(), file: File::create(path), buffer, time: layout.time, columns, rows: 0 }
+        Trace {
+            path: path.into(),
+            file: File::create(path),
+            buffer,
+            time: layout.time,
+            columns,
+            rows: 0,
+            allowance,
+            is_whole: true,
+        }
     }
 
     /// Writes the initial values, unless they have been written.
@@ -83,7 +96,11 @@ impl Trace {
         stop: Option<(ExprId, bool)>,
     ) -> Result<bool, Fault> {
         self.begin(simulation.initial()?);
-        for _ in 0..ticks {
+        for done in 0..ticks {
+            self.is_whole = self.is_whole && self.allowance.is_none_or(|allowance| allowance.covers(self.values()));
+            if !self.is_whole {
+                return simulation.advance(ticks - done, stop);
+            }
             let stopped = simulation.advance(1, stop)?;
             self.row(simulation.memory());
             if stopped {
@@ -91,6 +108,18 @@ impl Trace {
             }
         }
         Ok(false)
+    }
+
+    fn values(&self) -> u64 {
+        self.rows * (self.columns.len() as u64 + 1)
+    }
+
+    /// Ends a trace that nobody asked for. `is_wanted` gets its size, if it is whole. A failure only costs the trace.
+    pub fn close_if(self, is_wanted: impl FnOnce(Option<u64>) -> bool) {
+        let path = self.path.clone();
+        if !is_wanted(self.is_whole.then(|| self.values())) || self.close().is_err() {
+            let _ = std::fs::remove_file(path);
+        }
     }
 
     fn row(&mut self, memory: &[Word]) {

@@ -88,7 +88,8 @@ impl Suite {
             return Err(Refusal { sources: self.sources.clone(), diagnostics: lacks });
         }
         let mut reports = self.open_reports(options)?;
-        let running = self.with_comparison(runner_options(options), options.baseline.as_ref())?;
+        let mut running = self.with_comparison(runner_options(options), options.baseline.as_ref())?;
+        let _failure_traces = traces::watch_slow_cases(&self.plan, options, &mut running);
         let mut warnings = Vec::new();
         let mut recorder =
             Recorder::open(self, options, &running, cancel, &mut warnings)?.map(|recorder| (recorder.name(), recorder));
@@ -146,6 +147,7 @@ fn runner_options(options: &RunOptions) -> Options {
         timeout: options.timeout,
         seed: options.seed,
         traces: options.traces.clone(),
+        failure_traces: None,
         compare: None,
         robustness: options.robustness,
         worker: options.worker.clone(),

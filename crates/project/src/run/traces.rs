@@ -1,8 +1,9 @@
 //! Keeps the traces of cases that failed or faulted.
 //!
 //! Tracing every case would cost many times the run, so those that are chosen run again. A trace is kept only if
-//! its case then ends exactly as it did.
+//! its case then ends exactly as it did. Slow cases of foreign code are traced the first time.
 
+use super::RunOptions;
 use crate::scratch::Scratch;
 use crate::store::ArchiveWriter;
 use ironbird_evidence::CaseRun;
@@ -54,7 +55,12 @@ impl Traces {
     ) -> io::Result<Vec<KeptTrace>> {
         let (mut chosen, mut missing) = (self.budget.chosen, Vec::new());
         for (place, outcome) in self.wanted {
-            match options.traces.as_ref().and_then(|folder| read(folder, &chosen[place]).ok()) {
+            match options
+                .traces
+                .as_ref()
+                .or(options.failure_traces.as_ref())
+                .and_then(|folder| read(folder, &chosen[place]).ok())
+            {
                 Some((name, csv)) => archive.file(&name, csv)?,
                 None => missing.push((place, outcome)),
             }
@@ -87,6 +93,15 @@ impl Traces {
         }
         Ok(chosen)
     }
+}
+
+/// Gives the runner a folder for the traces that it takes unasked, which lasts until the result is dropped.
+pub(super) fn watch_slow_cases(plan: &Plan, options: &RunOptions, running: &mut Options) -> Option<Scratch> {
+    let is_kept = options.history || options.evidence.is_some();
+    let is_foreign = plan.models.iter().any(|model| !model.foreign.is_empty());
+    let scratch = (is_kept && is_foreign).then(Scratch::new)?.ok()?;
+    running.failure_traces = Some(scratch.path().into());
+    Some(scratch)
 }
 
 /// A log may hold the time of day, and has no bearing on the signals.

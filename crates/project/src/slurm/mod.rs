@@ -8,7 +8,7 @@ use crate::run::protect_sources;
 use crate::run::recorder::{name_of, open_draft};
 use crate::snapshot::shown;
 use crate::store::own_folder;
-use crate::{Inquiry, Refusal, Reports, RunOptions, StoredRun, Suite};
+use crate::{Baseline, Inquiry, Refusal, Reports, RunOptions, StoredRun, Suite};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::record::{FORMAT, Request, Shard};
 use ironbird_evidence::{RunVerdict, codes, counted};
@@ -46,6 +46,9 @@ impl Suite {
         cancel: &AtomicBool,
         progress: &dyn Fn(String),
     ) -> Result<SlurmRun, Refusal> {
+        // Whatever would make every job refuse to run is found here.
+        self.run(&only_shard(options, Shard::all(Shard::MOST).last(), None), &AtomicBool::new(true), &mut [])?;
+        let options = &with_full_paths(options).map_err(|error| unwritable(".".as_ref(), &error))?;
         options.junit.iter().try_for_each(|path| protect_sources(path, self.input_paths()))?;
         let reports = Reports::open(options.junit.as_deref(), options.evidence.as_deref())?;
         let mut diagnostics = Vec::new();
@@ -58,6 +61,8 @@ impl Suite {
         let queue = Queue { name, folder: folder.path(), sbatch_options: &slurm.sbatch, command };
         let count = slurm.shards.unwrap_or(self.plan.cases().count().clamp(1, DEFAULT_SHARDS) as u32);
         let errors = Vec::from_iter(run_shards(&queue, count, cancel, progress)?);
+        // From here on it holds hours of work, or the logs that tell what went wrong.
+        folder.disable_cleanup(true);
         let packs = Shard::all(count).map(|shard| self.pack_or_stand_in(options, folder.path(), shard));
         let mut run = StoredRun::merge(&packs.collect::<Result<Vec<_>, _>>()?, &errors)?;
         (run.record.name, run.record.provenance.git) = (name_of(self.inputs.project()), inquiry.provenance().git);
@@ -68,7 +73,6 @@ impl Suite {
             diagnostics
                 .push(error.hint(format!("`ironbird merge` can still join the packs in `{}`", shown(folder.path()))));
         }
-        // Hours of work, or the logs that tell what went wrong.
         folder.disable_cleanup(diagnostics.iter().any(Diagnostic::is_error));
         Ok(SlurmRun { run, diagnostics, _folder: folder })
     }
@@ -92,8 +96,9 @@ impl Suite {
         let mut command = vec![options.worker.0.clone().into(), "run".into(), project.into()];
         command.extend(["--request", "request.json", "--no-history"].map(OsString::from));
         command.extend(options.jobs.map(|jobs| format!("--jobs={jobs}").into()));
-        if let Some(traces) = &options.traces {
-            command.extend(["--trace".into(), std::path::absolute(traces)?.into()]);
+        command.extend(options.traces.iter().flat_map(|folder| ["--trace".into(), folder.into()]));
+        if let Some(Baseline::Record(folder)) = &options.baseline {
+            command.extend(["--record-baseline".into(), folder.into()]);
         }
         Ok(command)
     }
@@ -102,12 +107,24 @@ impl Suite {
     fn pack_or_stand_in(&self, options: &RunOptions, folder: &Path, shard: Shard) -> Result<PathBuf, Refusal> {
         let pack = pack_of(folder, shard);
         if !pack.exists() {
-            let (evidence, shard) = (Some(pack.clone()), Some(shard));
-            let options = RunOptions { evidence, shard, history: false, junit: None, traces: None, ..options.clone() };
-            self.run(&options, &AtomicBool::new(true), &mut [])?;
+            self.run(&only_shard(options, Some(shard), Some(pack.clone())), &AtomicBool::new(true), &mut [])?;
         }
         Ok(pack)
     }
+}
+
+fn only_shard(options: &RunOptions, shard: Option<Shard>, evidence: Option<PathBuf>) -> RunOptions {
+    RunOptions { evidence, shard, history: false, junit: None, ..options.clone() }
+}
+
+/// The jobs run in a folder of their own.
+fn with_full_paths(options: &RunOptions) -> io::Result<RunOptions> {
+    let mut options = options.clone();
+    let baseline = options.baseline.iter_mut().map(|(Baseline::Record(folder) | Baseline::Check(folder))| folder);
+    for folder in baseline.chain(&mut options.traces) {
+        *folder = std::path::absolute(&folder)?;
+    }
+    Ok(options)
 }
 
 /// Returns why shards are missing, if they are. Fails if nothing could be submitted.
