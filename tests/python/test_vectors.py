@@ -1,0 +1,83 @@
+"""Test vectors and sweeps over rows: what they refuse, and files that other programs wrote."""
+
+import openpyxl
+import pytest
+
+SYSTEM = """system Sum {
+  tick 10 ms
+  input step: real [bar] in 0..10
+  output total: real [bar]
+  output count: int
+  total = prev total + step
+  count = prev count + 1
+}
+"""
+
+
+@pytest.fixture
+def run(document, tmp_path):
+    def run(steps, table=None, **options):
+        (tmp_path / "sum.ib").write_text(f'{SYSTEM}scenario "S" {{ {steps} }}\n')
+        if table:
+            (tmp_path / "a.csv").write_text(table)
+        return document("run", **options)
+
+    return run
+
+
+VECTORS, SWEEP = 'vectors "a.csv"', 'sweep "a.csv"; run 1 tick; check total < limit'
+
+
+@pytest.mark.parametrize(
+    ("steps", "table", "expected"),
+    [
+        (VECTORS, "time,step,totl\n0.01,1,1\n", "column `totl`: it names no signal"),
+        (VECTORS, "time,,total\n0.01,1,1\n", "column ``: it names no signal"),
+        (VECTORS, "time,step\n0.01,1\n0.015,1\n", "line 3, column `time`: 15 ms is not a multiple of the tick"),
+        (VECTORS, "time,step\n0.01,1\n0.01,2\n", "also the time of the row before"),
+        (VECTORS, "time,step\n0.02,1\n0.01,2\n", "time runs backwards"),
+        (VECTORS, "time,step\n0.01,11\n", "line 2, column `step`: 11 is outside the range"),
+        (VECTORS, "time,step [V]\n0.01,1\n", "V and bar measure different things"),
+        (VECTORS, "time,count [m]\n0.01,1\n", "`count` declares no unit"),
+        (VECTORS, "time,count\n0.01,1.5\n", "`1.5` is not a whole number"),
+        (VECTORS, "time,total,total tol\n0.01,1,-1\n", "cannot be negative"),
+        (VECTORS, "time,total,total tol\n0.01,1,inf\n", "infinite"),
+        (VECTORS, "time,expected step\n0.01,1\n", "only what the system computes"),
+        (VECTORS, "time,total\n", "has no rows"),
+        (VECTORS + " { count +- 1 }", "time,total\n0.01,0\n", "expects no number of `count`"),
+        (SWEEP, "step,limit,stp\n1,2,3\n", "column `stp`: it names no signal"),
+        (SWEEP, "step,limit\n1,2\n,2\n", "line 3, column `step`: the cell has no value"),
+        (SWEEP, "total,limit\n1,2\n", "the system computes this signal"),
+        (SWEEP, "step,limit [kPa]\n1,200\n", "`limit` is in kPa, but `total` is in bar"),
+        (SWEEP + "; sweep step = 1, 2", "step,limit\n1,2\n", "given twice"),
+    ],
+)
+def test_refusal(run, steps, table, expected):
+    assert expected in run(steps, table, exit_code=2)["diagnostics"][0]["message"]
+
+
+def test_workbook(run, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["A cover sheet"])
+    for name, last in [("Good", 3.75), ("Bad", 4)]:
+        sheet = book.create_sheet(name)
+        for row in [
+            [None, "Title"],
+            [],
+            [None, "Time [ms]", "Step", "Total"],
+            [None, 10, 1.25, 1.25],
+            [None, 30, None, last],
+        ]:
+            sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert "both sheet `Good` and sheet `Bad`" in run('vectors "a.xlsx"', exit_code=2)["diagnostics"][0]["message"]
+    assert run('vectors "a.xlsx#Good"')["cases"][0]["ticks"] == 3
+    [mismatch] = run('vectors "a.xlsx#Bad"', exit_code=1)["cases"][0]["steps"][0]["mismatches"]
+    assert mismatch == "`a.xlsx#Bad` row 5, column `Total`: expected 4 [bar], found 3.75"
+
+
+def test_a_trace_serves_as_vectors(run, document, tmp_path):
+    run("set step = 0.1; run 7 ticks; set step = 3; run 2 ticks; check count == 9")
+    document("run", "--trace", "traces")
+    [trace] = (tmp_path / "traces").iterdir()
+    assert run(VECTORS, trace.read_text())["cases"][0]["ticks"] == 9
