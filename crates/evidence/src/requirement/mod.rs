@@ -2,7 +2,9 @@
 
 mod explanation;
 mod result;
+mod section;
 mod standing;
 
 pub(crate) use result::{RequirementResult, results};
+pub(crate) use section::triggers;
 pub use standing::{Implication, Standing, Standings, VerdictCounts};
