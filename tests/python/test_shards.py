@@ -63,3 +63,13 @@ def test_what_does_not_belong_together_is_refused(shard, merge, every_verdict):
 def test_slurm_that_is_not_installed_is_named(document, every_verdict):
     [error] = document("run", "--slurm", exit_code=2, env={"PATH": str(every_verdict)})["diagnostics"]
     assert error["code"] == "IB0810" and "sbatch" in error["message"]
+
+
+@pytest.mark.parametrize(("heats", "exit_code"), [("false, true", 0), ("false, false", 3)])
+def test_a_requirement_must_be_shown_by_some_shard(document, shard, merge, tmp_path, heats, exit_code):
+    (tmp_path / "s.ib").write_text(
+        "system S {\n  tick 1 s\n  input hot: bool\n  output fan: bool\n  fan = hot\n}\n"
+        'requirement "COOL" { always(hot => fan) }\n'
+        f'scenario "Heat" {{ sweep hot = {heats}; run 2 s; check fan == hot }}\n'
+    )
+    assert merge(shard(1, 2), shard(2, 2), exit_code=exit_code) == document("run", exit_code=exit_code)
