@@ -1,7 +1,7 @@
 //! What is asked, and what can be answered.
 
 use ironbird_ir::Word;
-use ironbird_ir::model::{Model, SignalId};
+use ironbird_ir::model::{Model, SignalId, Type};
 use ironbird_ir::step::{SiteId, Slot, Step, Trap};
 use std::sync::Arc;
 
@@ -40,6 +40,13 @@ pub enum Numbers {
     Machine,
     /// Mathematical reals and integers, as in Lustre. Nothing overflows or rounds.
     Ideal,
+}
+
+impl Numbers {
+/// Whether a run of the model's step is a run in these numbers too. With ints alone it is, until it overflows.
+pub fn follow_step(self, model: &Model) -> bool {
+self == Numbers::Machine || model.signals.values().all(|signal| signal.ty != Type::Real)
+}
 }
 
 /// A memory that a run has reached: 0 is the initial one, and [`Session::offer`](crate::Session::offer) numbers the rest.

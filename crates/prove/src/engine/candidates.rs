@@ -95,8 +95,9 @@ impl Job<'_> {
                 Kind::Bool => return [true, false].map(|truth| vec![Fact { atom: Atom::Holds(node), truth }]),
                 Kind::Real => self.group.thresholds.reals.clone(),
                 Kind::Int => {
-                    let around = self.group.thresholds.of(node).iter().flat_map(|&value| value - 1..=value + 1);
-                    let mut values: Vec<Number> = around.chain([min, max, 0]).collect();
+                    let round = |value: Number| (value.unsigned_abs() * 2).next_power_of_two() as Number;
+let around = self.group.thresholds.of(node).iter().flat_map(|&value| value - 1..=value + 1);
+                    let mut values: Vec<Number> = around.chain([min, max, 0, round(max) - 1, -round(min)]).collect();
                     values.sort_unstable();
                     values.dedup();
                     values

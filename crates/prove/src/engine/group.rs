@@ -3,7 +3,7 @@
 use super::board::Board;
 use super::thresholds::Thresholds;
 use crate::fact::{Atom, Fact, Lemma};
-use crate::graph::{NodeId, Number};
+use crate::graph::{NodeId, Number, Op};
 use crate::oracle::{Answer, Bits, Limit, Oracle, Origin, Window, Windows, Z3};
 use crate::session::locked;
 use crate::system::{Bounds, Goal, Leap, System, Tick, cone};
@@ -31,6 +31,8 @@ pub(super) struct Group {
     pub system: Arc<System>,
     pub thresholds: Thresholds,
     pub has_reals: bool,
+/// Whether it does more with ints than count and compare them.
+pub has_arithmetic: bool,
     /// Whether it has every trap and assumption, and takes only the targets that need them.
     pub whole: bool,
     /// Whether it leaves rounding out, so that what it proves is only a remark.
@@ -50,7 +52,12 @@ impl Group {
         let (thresholds, has_reals) = (Thresholds::new(&system), system.has_reals());
         let (samples, (knowledge, leaping)) =
             (Mutex::new([system.initial()].into_iter().collect()), Default::default());
-        Group { system, thresholds, has_reals, whole, unrounded, knowledge, samples, leaping }
+        let has_arithmetic = system.graph.iter().any(|(_, node)| match node.op {
+Op::Sum(ref terms, _) => terms.len() > 1,
+Op::Mul(..) | Op::Div(..) | Op::Mod(..) => true,
+_ => false,
+});
+Group { system, thresholds, has_reals, has_arithmetic, whole, unrounded, knowledge, samples, leaping }
     }
 
     pub fn without_rounding(&self) -> Option<Group> {

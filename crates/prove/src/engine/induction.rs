@@ -13,21 +13,28 @@ const REALS_ONLY: &str = "it is unreachable over the reals, but that was not pro
 impl Job<'_> {
     /// Proves the goals that cannot first occur after `most` quiet ticks or fewer, nor in that many from the start.
     pub fn induct(&self, most: usize) -> Answer<()> {
-        let (system, mut goals, mut known) = (self.system(), self.open_goals(), self.knowledge());
+        let (system, mut goals, mut seen) = (self.system(), self.open_goals(), (0, 0));
         let (initial, mut base) = (system.initial(), None);
         let mut oracle = self.oracle(system, None)?;
         for depth in 0..=most {
-            known.lemmas.iter().for_each(|lemma| oracle.assert_lemma(lemma, depth));
-            if most > 0 {
-                rule_out(oracle.as_mut(), &known.unreachable, depth..=depth);
-            }
+            // Other engines go on learning.
+let (old, known) = (seen, self.knowledge());
+seen = (known.lemmas.len(), known.unreachable.len());
+for frame in 0..=depth {
+let (lemmas, unreachable) = if frame == depth { (0, 0) } else { old };
+known.lemmas[lemmas..].iter().for_each(|lemma| oracle.assert_lemma(lemma, frame));
+for goal in known.unreachable[unreachable..].iter().filter(|_| most > 0) {
+let reached = oracle.node(goal.node, frame);
+oracle.clause(&[!reached]);
+}
+}
             let proved = inductive(oracle.as_mut(), goals.clone(), depth)?;
-            rule_out(oracle.as_mut(), &proved, 0..=depth);
+            
             self.conclude(&proved, depth);
             goals.retain(|goal| {
                 self.board.is_open(goal.target) && proved.iter().all(|other| other.target != goal.target)
             });
-            known.unreachable.extend(proved);
+            
             if goals.is_empty() || depth == most {
                 break;
             }
@@ -58,15 +65,6 @@ impl Job<'_> {
                 true => self.board.remark(goal.target, REALS_ONLY, true),
                 false => self.board.close(goal.target, Finding::Unreachable(proof.clone())),
             }
-        }
-    }
-}
-
-fn rule_out(oracle: &mut dyn Oracle, goals: &[Goal], frames: std::ops::RangeInclusive<usize>) {
-    for frame in frames {
-        for goal in goals {
-            let reached = oracle.node(goal.node, frame);
-            oracle.clause(&[!reached]);
         }
     }
 }

@@ -1,5 +1,5 @@
 //! Taking turns. A lane is a thread with one solver and one task, which visits every group, round after round,
-//! for twice as long each time. So what is easy is decided first, whatever stands beside it.
+//! for three times as long each time. So what is easy is decided first, whatever stands beside it.
 
 use super::board::Board;
 use super::group::{Backend, Group, Job};
@@ -46,6 +46,8 @@ impl Groups {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Task {
     Prove,
+    /// Deep induction, with whatever lemmas the others find.
+    Induct,
     Search,
 }
 
@@ -75,40 +77,48 @@ impl<'a> Lane<'a> {
     pub fn run(self) {
         let (began, mut progress) = (Instant::now(), FxHashMap::<usize, Progress>::default());
         while !self.board.over.load(Relaxed) {
-            let (round_began, mut needed) = (Instant::now(), false);
-            for (index, group) in self.groups.all(self.board).enumerate() {
+            let (round_began, mut is_urgent) = (Instant::now(), false);
+            for (index, group) in self.groups.all(self.board).enumerate().take_while(|_| !self.board.over.load(Relaxed)) {
                 let progress = progress.entry(index).or_default();
                 let limit = Limit { until: round_began, over: &self.board.over };
-                let job =
-                    Job { board: self.board, group, backend: self.backend, round: progress.round, wide: false, limit };
-                let goals = job.open_goals();
-                let beyond_bits = group.has_reals || goals.iter().any(|goal| job.is_doubted(goal));
-                let wanted = match self.backend {
-                    Backend::Bits if self.groups.has_z3 && group.has_reals => !group.unrounded && progress.round < 2,
-                    Backend::Bits => true,
-                    Backend::Z3(_) => beyond_bits || began.elapsed() > HEAD_START,
-                };
-                if wanted && !goals.is_empty() && !self.board.over.load(Relaxed) {
-                    needed |= beyond_bits || matches!(self.backend, Backend::Bits);
-                    let turn = Turn { job, length: FIRST_TURN * (1 << progress.round.min(12)) };
-                    if self.task == Task::Prove {
-                        turn.prove(progress)
-                    } else {
-                        turn.search(progress)
-                    }
-                    progress.round += 1;
+                let job = Job { board: self.board, group, backend: self.backend, round: progress.round, wide: false, limit };
+                let need = self.need(&job);
+                if need == Need::Urgent || (need == Need::SecondOpinion && began.elapsed() > HEAD_START) {
+                    is_urgent |= need == Need::Urgent;
+                    Turn { job, length: FIRST_TURN * 3_u32.pow(progress.round.min(8)) }.take(self.task, progress);
                 }
             }
-            // A lane that is only a second opinion leaves most of the processor to the others.
-            let rest = Instant::now() + if needed { Duration::ZERO } else { round_began.elapsed() * 2 };
-            loop {
-                std::thread::sleep(Duration::from_millis(1));
-                if Instant::now() >= rest || self.board.over.load(Relaxed) {
-                    break;
-                }
-            }
+            self.rest(if is_urgent { Duration::ZERO } else { round_began.elapsed() * 3 });
         }
     }
+
+    fn need(&self, job: &Job) -> Need {
+        let (group, goals) = (job.group, job.open_goals());
+        let beyond_bits = group.has_reals || goals.iter().any(|goal| job.is_doubted(goal));
+        match (self.backend, self.task) {
+            _ if goals.is_empty() => Need::None,
+            (Backend::Bits, _) if self.groups.has_z3 && group.has_reals && (group.unrounded || job.round > 0) => Need::None,
+            (Backend::Bits, _) => Need::Urgent,
+            (_, Task::Induct) if beyond_bits || group.has_arithmetic => Need::Urgent,
+            _ if beyond_bits => Need::Urgent,
+            _ => Need::SecondOpinion,
+        }
+    }
+
+    fn rest(&self, time: Duration) {
+        let until = Instant::now() + time.max(Duration::from_millis(2));
+        while Instant::now() < until && !self.board.over.load(Relaxed) {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
+    None,
+    /// It starts late, and leaves most of the processor to the other lanes.
+    SecondOpinion,
+    Urgent,
 }
 
 struct Turn<'a> {
@@ -119,28 +129,40 @@ struct Turn<'a> {
 
 impl<'a> Turn<'a> {
     /// Runs an engine, unless nothing is left for it, and tells whether it finished.
-    fn run(&self, time: Duration, engine: impl FnOnce(Job<'a>) -> Answer<()>) -> bool {
+fn run(&self, time: Duration, engine: impl FnOnce(Job<'a>) -> Answer<()>) -> bool {
         let goals = self.job.open_goals();
         let result = if goals.is_empty() { Ok(()) } else { engine(self.job.lasting(time)) };
-        if let Err(Stopped::Failed(why)) = &result {
+if let Err(Stopped::Failed(why)) = &result {
             goals.iter().for_each(|goal| self.job.board.remark(goal.target, why, false));
         }
         result.is_ok()
     }
 
-    fn prove(&self, progress: &mut Progress) {
+    fn take(&self, task: Task, progress: &mut Progress) {
+match task {
+Task::Prove => self.prove(progress),
+Task::Induct => drop(self.run(self.length * 10, |job| job.induct(MAX_FRAMES))),
+Task::Search => self.search(progress),
+}
+progress.round += 1;
+}
+
+fn prove(&self, progress: &mut Progress) {
         let Turn { job, length } = *self;
-        self.run(length, |job| {
+        let is_bits = matches!(job.backend, Backend::Bits);
+if is_bits || job.group.has_reals {
+self.run(length, |job| {
             job.simulate();
             Ok(())
         });
+}
         progress.has_bounds = progress.has_bounds || self.run(length * 2, |job| job.admit(job.candidates(false)));
-        self.run(length, |job| job.induct(if job.round == 0 { 2 } else { 8 << job.round.min(8) }));
+        self.run(length, |job| job.induct(if job.round == 0 || !is_bits { 2 } else { 8 << job.round.min(8) }));
         if !progress.has_relations && self.run(length * 2, |job| job.admit(job.candidates(true))) {
             progress.has_relations = true;
             self.run(length, |job| job.induct(2));
         }
-        if matches!(job.backend, Backend::Bits) && !job.system().graph.ideal {
+        if is_bits && !job.system().graph.ideal {
             self.run(length, |job| Job { wide: true, ..job }.induct(1));
         }
         let goals = job.open_goals();

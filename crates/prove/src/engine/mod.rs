@@ -61,11 +61,10 @@ pub fn decide(
         let groups =
             Groups::new(parts.map(|targets| Group::new(&tick, &targets, false)).collect(), targets, solver.is_some());
         std::thread::scope(|scope| {
-            for backend in [Some(Backend::Bits), solver.map(Backend::Z3)].into_iter().flatten() {
-                for task in [Task::Prove, Task::Search] {
+            let z3 = solver.into_iter().flat_map(|solver| [Task::Prove, Task::Induct, Task::Search].map(|task| (Backend::Z3(solver), task)));
+for (backend, task) in [(Backend::Bits, Task::Prove), (Backend::Bits, Task::Search)].into_iter().chain(z3) {
                     let lane = Lane::new(&board, &groups, backend, task);
                     spawn(scope, move || lane.run());
-                }
             }
             while board.watch() {
                 std::thread::sleep(Duration::from_millis(1));

@@ -22,6 +22,7 @@ pub(crate) struct Window {
 /// One for each int latch and input.
 pub(crate) type Windows = FxHashMap<NodeId, Window>;
 
+const MAX_UNARY: Number = 50;
 const MAX_CHOICES: u32 = 400;
 const UNBOUNDED: Bounds = (Number::MIN, Number::MAX);
 
@@ -63,13 +64,25 @@ impl<'a> Bits<'a> {
             },
             Op::Ite(test, a, b) => self.choice(test, frame, Atom::Holds(a), Atom::Holds(b)),
             Op::AtMost(a, bound) => self.atom(Atom::AtMost(a, bound), frame),
-            Op::Same(a, b) if system.graph[a].kind == Kind::Int => {
-                let (a, b) = (self.word(a, frame), self.word(b, frame));
-                self.gates.same(&a, &b)
-            }
+            Op::Same(a, b) if system.graph[a].kind == Kind::Int => self.same(a, b, frame),
             _ => self.gates.fresh(),
         }
     }
+
+/// Ints of few values are equal if they fall on the same side of each, which propagates better than bits do.
+fn same(&mut self, a: NodeId, b: NodeId, frame: usize) -> Lit {
+let spans = [self.span(a, frame), self.span(b, frame)];
+let (min, max) = (spans[0].0.max(spans[1].0), spans[0].1.min(spans[1].1));
+if max.saturating_sub(min) > MAX_UNARY {
+let (a, b) = (self.word(a, frame), self.word(b, frame));
+return self.gates.same(&a, &b);
+}
+(min - 1..=max).fold(Lit::constant(min <= max), |lower, bound| {
+let [a, b] = [a, b].map(|node| self.atom(Atom::AtMost(node, bound), frame));
+let differ = self.gates.xor(a, b);
+self.gates.and(lower, !differ)
+})
+}
 
     fn choice(&mut self, test: NodeId, frame: usize, then: Atom, otherwise: Atom) -> Lit {
         match self.node(test, frame) {
@@ -116,15 +129,25 @@ impl<'a> Bits<'a> {
             [(x, 1), (y, -1)] if (x, y) != (a, b) => return self.atom(Atom::Gap(x, y, bound - offset), frame),
             _ => (a, b, bound),
         };
-        let is_small = || self.origin.is_none() && system.graph[a].choices * system.graph[b].choices <= MAX_CHOICES;
-        match (&system.graph[a].op, &system.graph[b].op) {
-            (&Op::Latch(a), &Op::Latch(b)) if frame > 0 && is_small() => {
+        let is_small = self.origin.is_none() && system.graph[a].choices * system.graph[b].choices <= MAX_CHOICES;
+        let spans = [self.span(a, frame), self.span(b, frame)];
+let (min, max) = (spans[0].0.max(spans[1].0.saturating_add(bound)), spans[0].1.min(spans[1].1.saturating_add(bound)));
+match (&system.graph[a].op, &system.graph[b].op) {
+_ if spans.iter().all(|span| span.1.saturating_sub(span.0) <= MAX_UNARY) => {
+// Whatever `b + bound` does not exceed, `a` does not.
+(min - 1..=max.max(min)).fold(Lit::TRUE, |lower, value| {
+let (a, b) = (self.atom(Atom::AtMost(a, value), frame), self.atom(Atom::AtMost(b, value - bound), frame));
+let follows = self.gates.or(a, !b);
+self.gates.and(lower, follows)
+})
+}
+            (&Op::Latch(a), &Op::Latch(b)) if frame > 0 && is_small => {
                 self.atom(Atom::Gap(system.latches[a].next, system.latches[b].next, bound), frame - 1)
             }
-            (&Op::Ite(test, x, y), _) if is_small() => {
+            (&Op::Ite(test, x, y), _) if is_small => {
                 self.choice(test, frame, Atom::Gap(x, b, bound), Atom::Gap(y, b, bound))
             }
-            (_, &Op::Ite(test, x, y)) if is_small() => {
+            (_, &Op::Ite(test, x, y)) if is_small => {
                 self.choice(test, frame, Atom::Gap(a, x, bound), Atom::Gap(a, y, bound))
             }
             _ => {
@@ -144,6 +167,10 @@ impl<'a> Bits<'a> {
             (&Op::Const(value), _) => (value, value),
             (&Op::Latch(latch), _) if frame > 0 => self.span(self.system.latches[latch].next, frame - 1),
             (&Op::Latch(latch), Some(state)) => (state[latch], state[latch]),
+(Op::Latch(_) | Op::Input(_), _) => {
+let Window { min, max, open_below, open_above } = self.windows[&node];
+(if open_below { UNBOUNDED.0 } else { min }, if open_above { UNBOUNDED.1 } else { max })
+}
             (&Op::Ite(_, a, b), _) => {
                 let (a, b) = (self.span(a, frame), self.span(b, frame));
                 (a.0.min(b.0), a.1.max(b.1))

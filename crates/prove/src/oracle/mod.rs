@@ -7,6 +7,8 @@ mod gates;
 mod reals;
 mod script;
 mod sexp;
+#[cfg(test)]
+mod tests;
 mod words;
 mod z3;
 

@@ -175,27 +175,42 @@ impl Gates<'_> {
         Some(Word::new(bits, min, max))
     }
 
-    /// The Euclidean quotient and remainder: the two that give the dividend back.
+    /// The Euclidean quotient and remainder.
     pub fn divide(&mut self, a: &Word, b: &Word) -> Option<(Word, Word)> {
-        if a.min == a.max && b.min == b.max && a.is_exact() && b.is_exact() && b.min != 0 {
-            return Some((Word::constant(a.min.div_euclid(b.min)), Word::constant(a.min.rem_euclid(b.min))));
+        if b.min == b.max && b.min > 0 && b.is_exact() { self.long_division(a, b.min) } else { self.guess_division(a, b) }
+    }
+
+    fn long_division(&mut self, a: &Word, divisor: Number) -> Option<(Word, Word)> {
+        let (least, most) = (a.min.div_euclid(divisor), a.max.div_euclid(divisor));
+        let said = Word::new(a.bits.clone(), a.min, a.max);
+        let mut rest = self.add(&said, &Word::constant(least * divisor), true);
+        let mut bits = vec![Lit::FALSE; width(0, most - least)];
+        for place in (0..bits.len() - 1).rev() {
+            let less = self.add(&rest, &Word::constant(divisor << place), true);
+            bits[place] = !self.at_most(&less, -1);
+            let chosen = self.choose(bits[place], &less, &rest);
+            let max = rest.max.min((divisor << place) - 1);
+            rest = Word::new((0..width(0, max)).map(|bit| chosen.bit(bit)).collect(), 0, max);
+            if !less.is_exact() { return None; }
         }
-        let (most, fixed) = (a.min.abs().max(a.max.abs()), b.min == b.max && b.min > 0 && b.is_exact());
-        let (min, max) = if fixed { (a.min.div_euclid(b.min), a.max.div_euclid(b.min)) } else { (-most, most) };
-        let (quotient, rest) = (self.bounded(min, max), self.bounded(0, (b.min.abs().max(b.max.abs()) - 1).max(0)));
+        let quotient = self.add(&Word::new(bits, 0, most - least), &Word::constant(least), false);
+        let loose = self.loose(&[a]);
+        (quotient.is_exact() && rest.is_exact())
+            .then(|| (Word { less: a.less, more: a.more, ..quotient }, Word { less: loose, more: loose, ..rest }))
+    }
+
+    /// The two numbers that give the dividend back.
+    fn guess_division(&mut self, a: &Word, b: &Word) -> Option<(Word, Word)> {
+        let [most, divisor] = [a, b].map(|word| word.min.abs().max(word.max.abs()));
+        let (quotient, rest) = (self.bounded(-most, most), self.bounded(0, (divisor - 1).max(0)));
         let product = self.multiply_bits(&quotient, b)?;
-        let (total, over, under) =
-            (self.add(&product, &rest, false), self.add(&rest, b, true), self.add(&rest, b, false));
-        if !total.is_exact() {
-            return None;
-        }
+        let total = Some(self.add(&product, &rest, false)).filter(Word::is_exact)?;
+        let (over, under) = (self.add(&rest, b, true), self.add(&rest, b, false));
         let (zero, loose) = (self.same_bits(b, &Word::constant(0)), self.loose(&[a, b]));
-        let (unset, adds_up) = (self.or(zero, if fixed { Lit::FALSE } else { loose }), self.same_bits(&total, a));
+        let (unset, adds_up) = (self.or(zero, loose), self.same_bits(&total, a));
         let small = [unset, self.at_most(&over, -1), self.at_most(&under, -1)];
         self.clause(&[unset, adds_up]);
         self.clause(&small);
-        let loose = self.or(loose, zero);
-        let (less, more) = if fixed { (a.less, a.more) } else { (loose, loose) };
-        Some((Word { less, more, ..quotient }, Word { less: loose, more: loose, ..rest }))
+        Some((Word { less: unset, more: unset, ..quotient }, Word { less: unset, more: unset, ..rest }))
     }
 }
