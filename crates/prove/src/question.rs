@@ -43,10 +43,10 @@ pub enum Numbers {
 }
 
 impl Numbers {
-/// Whether a run of the model's step is a run in these numbers too. With ints alone it is, until it overflows.
-pub fn follow_step(self, model: &Model) -> bool {
-self == Numbers::Machine || model.signals.values().all(|signal| signal.ty != Type::Real)
-}
+    /// Whether a run of the model's step is a run in these numbers too. With ints alone it is, until it overflows.
+    pub fn follow_step(self, model: &Model) -> bool {
+        self == Numbers::Machine || model.signals.values().all(|signal| signal.ty != Type::Real)
+    }
 }
 
 /// A memory that a run has reached: 0 is the initial one, and [`Session::offer`](crate::Session::offer) numbers the rest.

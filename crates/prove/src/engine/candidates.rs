@@ -96,7 +96,7 @@ impl Job<'_> {
                 Kind::Real => self.group.thresholds.reals.clone(),
                 Kind::Int => {
                     let round = |value: Number| (value.unsigned_abs() * 2).next_power_of_two() as Number;
-let around = self.group.thresholds.of(node).iter().flat_map(|&value| value - 1..=value + 1);
+                    let around = self.group.thresholds.of(node).iter().flat_map(|&value| value - 1..=value + 1);
                     let mut values: Vec<Number> = around.chain([min, max, 0, round(max) - 1, -round(min)]).collect();
                     values.sort_unstable();
                     values.dedup();

@@ -31,8 +31,8 @@ pub(super) struct Group {
     pub system: Arc<System>,
     pub thresholds: Thresholds,
     pub has_reals: bool,
-/// Whether it does more with ints than count and compare them.
-pub has_arithmetic: bool,
+    /// Whether it does more with ints than count and compare them.
+    pub has_arithmetic: bool,
     /// Whether it has every trap and assumption, and takes only the targets that need them.
     pub whole: bool,
     /// Whether it leaves rounding out, so that what it proves is only a remark.
@@ -53,11 +53,11 @@ impl Group {
         let (samples, (knowledge, leaping)) =
             (Mutex::new([system.initial()].into_iter().collect()), Default::default());
         let has_arithmetic = system.graph.iter().any(|(_, node)| match node.op {
-Op::Sum(ref terms, _) => terms.len() > 1,
-Op::Mul(..) | Op::Div(..) | Op::Mod(..) => true,
-_ => false,
-});
-Group { system, thresholds, has_reals, has_arithmetic, whole, unrounded, knowledge, samples, leaping }
+            Op::Sum(ref terms, _) => terms.len() > 1,
+            Op::Mul(..) | Op::Div(..) | Op::Mod(..) => true,
+            _ => false,
+        });
+        Group { system, thresholds, has_reals, has_arithmetic, whole, unrounded, knowledge, samples, leaping }
     }
 
     pub fn without_rounding(&self) -> Option<Group> {

@@ -18,23 +18,23 @@ impl Job<'_> {
         let mut oracle = self.oracle(system, None)?;
         for depth in 0..=most {
             // Other engines go on learning.
-let (old, known) = (seen, self.knowledge());
-seen = (known.lemmas.len(), known.unreachable.len());
-for frame in 0..=depth {
-let (lemmas, unreachable) = if frame == depth { (0, 0) } else { old };
-known.lemmas[lemmas..].iter().for_each(|lemma| oracle.assert_lemma(lemma, frame));
-for goal in known.unreachable[unreachable..].iter().filter(|_| most > 0) {
-let reached = oracle.node(goal.node, frame);
-oracle.clause(&[!reached]);
-}
-}
+            let (old, known) = (seen, self.knowledge());
+            seen = (known.lemmas.len(), known.unreachable.len());
+            for frame in 0..=depth {
+                let (lemmas, unreachable) = if frame == depth { (0, 0) } else { old };
+                known.lemmas[lemmas..].iter().for_each(|lemma| oracle.assert_lemma(lemma, frame));
+                for goal in known.unreachable[unreachable..].iter().filter(|_| most > 0) {
+                    let reached = oracle.node(goal.node, frame);
+                    oracle.clause(&[!reached]);
+                }
+            }
             let proved = inductive(oracle.as_mut(), goals.clone(), depth)?;
-            
+
             self.conclude(&proved, depth);
             goals.retain(|goal| {
                 self.board.is_open(goal.target) && proved.iter().all(|other| other.target != goal.target)
             });
-            
+
             if goals.is_empty() || depth == most {
                 break;
             }

@@ -78,10 +78,12 @@ impl<'a> Lane<'a> {
         let (began, mut progress) = (Instant::now(), FxHashMap::<usize, Progress>::default());
         while !self.board.over.load(Relaxed) {
             let (round_began, mut is_urgent) = (Instant::now(), false);
-            for (index, group) in self.groups.all(self.board).enumerate().take_while(|_| !self.board.over.load(Relaxed)) {
+            for (index, group) in self.groups.all(self.board).enumerate().take_while(|_| !self.board.over.load(Relaxed))
+            {
                 let progress = progress.entry(index).or_default();
                 let limit = Limit { until: round_began, over: &self.board.over };
-                let job = Job { board: self.board, group, backend: self.backend, round: progress.round, wide: false, limit };
+                let job =
+                    Job { board: self.board, group, backend: self.backend, round: progress.round, wide: false, limit };
                 let need = self.need(&job);
                 if need == Need::Urgent || (need == Need::SecondOpinion && began.elapsed() > HEAD_START) {
                     is_urgent |= need == Need::Urgent;
@@ -97,7 +99,9 @@ impl<'a> Lane<'a> {
         let beyond_bits = group.has_reals || goals.iter().any(|goal| job.is_doubted(goal));
         match (self.backend, self.task) {
             _ if goals.is_empty() => Need::None,
-            (Backend::Bits, _) if self.groups.has_z3 && group.has_reals && (group.unrounded || job.round > 0) => Need::None,
+            (Backend::Bits, _) if self.groups.has_z3 && group.has_reals && (group.unrounded || job.round > 0) => {
+                Need::None
+            }
             (Backend::Bits, _) => Need::Urgent,
             (_, Task::Induct) if beyond_bits || group.has_arithmetic => Need::Urgent,
             _ if beyond_bits => Need::Urgent,
@@ -129,33 +133,33 @@ struct Turn<'a> {
 
 impl<'a> Turn<'a> {
     /// Runs an engine, unless nothing is left for it, and tells whether it finished.
-fn run(&self, time: Duration, engine: impl FnOnce(Job<'a>) -> Answer<()>) -> bool {
+    fn run(&self, time: Duration, engine: impl FnOnce(Job<'a>) -> Answer<()>) -> bool {
         let goals = self.job.open_goals();
         let result = if goals.is_empty() { Ok(()) } else { engine(self.job.lasting(time)) };
-if let Err(Stopped::Failed(why)) = &result {
+        if let Err(Stopped::Failed(why)) = &result {
             goals.iter().for_each(|goal| self.job.board.remark(goal.target, why, false));
         }
         result.is_ok()
     }
 
     fn take(&self, task: Task, progress: &mut Progress) {
-match task {
-Task::Prove => self.prove(progress),
-Task::Induct => drop(self.run(self.length * 10, |job| job.induct(MAX_FRAMES))),
-Task::Search => self.search(progress),
-}
-progress.round += 1;
-}
+        match task {
+            Task::Prove => self.prove(progress),
+            Task::Induct => drop(self.run(self.length * 10, |job| job.induct(MAX_FRAMES))),
+            Task::Search => self.search(progress),
+        }
+        progress.round += 1;
+    }
 
-fn prove(&self, progress: &mut Progress) {
+    fn prove(&self, progress: &mut Progress) {
         let Turn { job, length } = *self;
         let is_bits = matches!(job.backend, Backend::Bits);
-if is_bits || job.group.has_reals {
-self.run(length, |job| {
-            job.simulate();
-            Ok(())
-        });
-}
+        if is_bits || job.group.has_reals {
+            self.run(length, |job| {
+                job.simulate();
+                Ok(())
+            });
+        }
         progress.has_bounds = progress.has_bounds || self.run(length * 2, |job| job.admit(job.candidates(false)));
         self.run(length, |job| job.induct(if job.round == 0 || !is_bits { 2 } else { 8 << job.round.min(8) }));
         if !progress.has_relations && self.run(length * 2, |job| job.admit(job.candidates(true))) {

@@ -20,18 +20,16 @@ use crate::system::{Tick, groups};
 use crate::{Finding, Question, Session, Solver, Target};
 use board::Board;
 use group::{Backend, Group};
+use ironbird_ir::STACK_SIZE;
 use lane::{Groups, Lane, Task};
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 use std::time::Duration;
-
-/// Encoding recurses through every tick of a run. Only what is used of a stack takes memory.
-const STACK: usize = 512 << 20;
 
 fn spawn<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> ScopedJoinHandle<'scope, T> {
-    Builder::new().stack_size(STACK).spawn_scoped(scope, work).expect("a thread can be started")
+    Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work).expect("a thread can be started")
 }
 
 fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
@@ -61,10 +59,12 @@ pub fn decide(
         let groups =
             Groups::new(parts.map(|targets| Group::new(&tick, &targets, false)).collect(), targets, solver.is_some());
         std::thread::scope(|scope| {
-            let z3 = solver.into_iter().flat_map(|solver| [Task::Prove, Task::Induct, Task::Search].map(|task| (Backend::Z3(solver), task)));
-for (backend, task) in [(Backend::Bits, Task::Prove), (Backend::Bits, Task::Search)].into_iter().chain(z3) {
-                    let lane = Lane::new(&board, &groups, backend, task);
-                    spawn(scope, move || lane.run());
+            let z3 = solver
+                .into_iter()
+                .flat_map(|solver| [Task::Prove, Task::Induct, Task::Search].map(|task| (Backend::Z3(solver), task)));
+            for (backend, task) in [(Backend::Bits, Task::Prove), (Backend::Bits, Task::Search)].into_iter().chain(z3) {
+                let lane = Lane::new(&board, &groups, backend, task);
+                spawn(scope, move || lane.run());
             }
             while board.watch() {
                 std::thread::sleep(Duration::from_millis(1));

@@ -26,25 +26,25 @@ impl Graph {
     }
 
     pub(super) fn span_of(&self, op: &Op) -> Option<(Number, Number)> {
-match *op {
-Op::Const(value) => Some((value, value)),
-Op::Ite(_, a, b) => self[a].span.zip(self[b].span).map(|(a, b)| (a.0.min(b.0), a.1.max(b.1))),
-Op::Mod(_, b) => self.as_const(b).filter(|&divisor| divisor != 0).map(|divisor| (0, divisor.abs() - 1)),
-Op::Sum(ref terms, offset) => terms.iter().try_fold((offset, offset), |(min, max), &(term, times)| {
-let (a, b) = self[term].span?;
-let (a, b) = (product(a, times)?, product(b, times)?);
-Some((min + a.min(b), max + a.max(b)))
-}),
-_ => None,
-}
-}
+        match *op {
+            Op::Const(value) => Some((value, value)),
+            Op::Ite(_, a, b) => self[a].span.zip(self[b].span).map(|(a, b)| (a.0.min(b.0), a.1.max(b.1))),
+            Op::Mod(_, b) => self.as_const(b).filter(|&divisor| divisor != 0).map(|divisor| (0, divisor.abs() - 1)),
+            Op::Sum(ref terms, offset) => terms.iter().try_fold((offset, offset), |(min, max), &(term, times)| {
+                let (a, b) = self[term].span?;
+                let (a, b) = (product(a, times)?, product(b, times)?);
+                Some((min + a.min(b), max + a.max(b)))
+            }),
+            _ => None,
+        }
+    }
 
-/// Whether an int is no greater than a bound, if its span tells.
-fn decided(&self, a: NodeId, bound: Number) -> Option<bool> {
-self[a].span.filter(|&(min, max)| !(min..max).contains(&bound)).map(|(_, max)| max <= bound)
-}
+    /// Whether an int is no greater than a bound, if its span tells.
+    fn decided(&self, a: NodeId, bound: Number) -> Option<bool> {
+        self[a].span.filter(|&(min, max)| !(min..max).contains(&bound)).map(|(_, max)| max <= bound)
+    }
 
-pub fn int(&mut self, value: Number) -> NodeId {
+    pub fn int(&mut self, value: Number) -> NodeId {
         self.constant(Kind::Int, value)
     }
 
@@ -89,19 +89,20 @@ pub fn int(&mut self, value: Number) -> NodeId {
             [] => self.int(offset),
             [(node, 1)] if offset == 0 => node,
             _ => {
-let simpler = self.cancel_clock(&terms, offset).or_else(|| self.cancel_choices(&terms, offset));
-simpler.unwrap_or_else(|| self.intern(Op::Sum(terms.into(), offset), Kind::Int))
-}
+                let simpler = self.cancel_clock(&terms, offset).or_else(|| self.cancel_choices(&terms, offset));
+                simpler.unwrap_or_else(|| self.intern(Op::Sum(terms.into(), offset), Kind::Int))
+            }
         }
     }
 
-/// The sum of two choices by one test, if it is the same either way, as when a correction is undone.
-fn cancel_choices(&mut self, terms: &[(NodeId, Number)], offset: Number) -> Option<NodeId> {
-let [(a, m), (b, n)] = *terms else { return None };
-let (&Op::Ite(test, a1, a2), &Op::Ite(other, b1, b2)) = (&self[a].op, &self[b].op) else { return None };
-let (then, otherwise) = ([(a1, m), (b1, n)], [(a2, m), (b2, n)]);
-(test == other && self.collect(&then, offset) == self.collect(&otherwise, offset)).then(|| self.sum(&then, offset))
-}
+    /// The sum of two choices by one test, if it is the same either way, as when a correction is undone.
+    fn cancel_choices(&mut self, terms: &[(NodeId, Number)], offset: Number) -> Option<NodeId> {
+        let [(a, m), (b, n)] = *terms else { return None };
+        let (&Op::Ite(test, a1, a2), &Op::Ite(other, b1, b2)) = (&self[a].op, &self[b].op) else { return None };
+        let (then, otherwise) = ([(a1, m), (b1, n)], [(a2, m), (b2, n)]);
+        (test == other && self.collect(&then, offset) == self.collect(&otherwise, offset))
+            .then(|| self.sum(&then, offset))
+    }
 
     /// Moves the clock into a choice among moments, where it cancels: `time - (if c then time else t)`.
     fn cancel_clock(&mut self, terms: &[(NodeId, Number)], offset: Number) -> Option<NodeId> {
@@ -185,11 +186,15 @@ let (then, otherwise) = ([(a1, m), (b1, n)], [(a2, m), (b2, n)]);
     }
 
     pub fn at_most(&mut self, a: NodeId, bound: Number) -> NodeId {
-        if let Some(truth) = self.decided(a, bound) { return self.bool(truth); }
-match self[a].op {
-Op::Ite(test, then, otherwise) if self.decided(then, bound).is_some() && self.decided(otherwise, bound).is_some() => {
-if self.decided(then, bound) == Some(true) { test } else { self.not(test) }
-}
+        if let Some(truth) = self.decided(a, bound) {
+            return self.bool(truth);
+        }
+        match self[a].op {
+            Op::Ite(test, then, otherwise)
+                if self.decided(then, bound).is_some() && self.decided(otherwise, bound).is_some() =>
+            {
+                if self.decided(then, bound) == Some(true) { test } else { self.not(test) }
+            }
             Op::Sum(ref terms, offset) => self.sum_at_most(terms.to_vec(), bound - offset),
             _ if self[a].stride > 1 => {
                 let stride = self[a].stride;

@@ -49,8 +49,8 @@ pub(crate) struct Node {
     stride: Number,
     /// Roughly how many values a nest of choices picks among.
     pub choices: u32,
-/// Bounds on an int that hold whatever the variables are.
-span: Option<(Number, Number)>,
+    /// Bounds on an int that hold whatever the variables are.
+    span: Option<(Number, Number)>,
 }
 
 /// Operands come before their users.
@@ -115,7 +115,7 @@ impl Graph {
         let stride = if kind == Kind::Int { self.stride_of(&key.0) } else { 1 };
         let choices = if let Op::Ite(_, a, b) = key.0 { (self[a].choices + self[b].choices).min(1 << 15) } else { 1 };
         let span = if kind == Kind::Int { self.span_of(&key.0) } else { None };
-let id = self.nodes.push(Node { op: key.0.clone(), kind, stride, choices, span });
+        let id = self.nodes.push(Node { op: key.0.clone(), kind, stride, choices, span });
         self.interned.insert(key, id);
         id
     }

@@ -69,20 +69,20 @@ impl<'a> Bits<'a> {
         }
     }
 
-/// Ints of few values are equal if they fall on the same side of each, which propagates better than bits do.
-fn same(&mut self, a: NodeId, b: NodeId, frame: usize) -> Lit {
-let spans = [self.span(a, frame), self.span(b, frame)];
-let (min, max) = (spans[0].0.max(spans[1].0), spans[0].1.min(spans[1].1));
-if max.saturating_sub(min) > MAX_UNARY {
-let (a, b) = (self.word(a, frame), self.word(b, frame));
-return self.gates.same(&a, &b);
-}
-(min - 1..=max).fold(Lit::constant(min <= max), |lower, bound| {
-let [a, b] = [a, b].map(|node| self.atom(Atom::AtMost(node, bound), frame));
-let differ = self.gates.xor(a, b);
-self.gates.and(lower, !differ)
-})
-}
+    /// Ints of few values are equal if they fall on the same side of each, which propagates better than bits do.
+    fn same(&mut self, a: NodeId, b: NodeId, frame: usize) -> Lit {
+        let spans = [self.span(a, frame), self.span(b, frame)];
+        let (min, max) = (spans[0].0.max(spans[1].0), spans[0].1.min(spans[1].1));
+        if max.saturating_sub(min) > MAX_UNARY {
+            let (a, b) = (self.word(a, frame), self.word(b, frame));
+            return self.gates.same(&a, &b);
+        }
+        (min - 1..=max).fold(Lit::constant(min <= max), |lower, bound| {
+            let [a, b] = [a, b].map(|node| self.atom(Atom::AtMost(node, bound), frame));
+            let differ = self.gates.xor(a, b);
+            self.gates.and(lower, !differ)
+        })
+    }
 
     fn choice(&mut self, test: NodeId, frame: usize, then: Atom, otherwise: Atom) -> Lit {
         match self.node(test, frame) {
@@ -131,16 +131,18 @@ self.gates.and(lower, !differ)
         };
         let is_small = self.origin.is_none() && system.graph[a].choices * system.graph[b].choices <= MAX_CHOICES;
         let spans = [self.span(a, frame), self.span(b, frame)];
-let (min, max) = (spans[0].0.max(spans[1].0.saturating_add(bound)), spans[0].1.min(spans[1].1.saturating_add(bound)));
-match (&system.graph[a].op, &system.graph[b].op) {
-_ if spans.iter().all(|span| span.1.saturating_sub(span.0) <= MAX_UNARY) => {
-// Whatever `b + bound` does not exceed, `a` does not.
-(min - 1..=max.max(min)).fold(Lit::TRUE, |lower, value| {
-let (a, b) = (self.atom(Atom::AtMost(a, value), frame), self.atom(Atom::AtMost(b, value - bound), frame));
-let follows = self.gates.or(a, !b);
-self.gates.and(lower, follows)
-})
-}
+        let (min, max) =
+            (spans[0].0.max(spans[1].0.saturating_add(bound)), spans[0].1.min(spans[1].1.saturating_add(bound)));
+        match (&system.graph[a].op, &system.graph[b].op) {
+            _ if spans.iter().all(|span| span.1.saturating_sub(span.0) <= MAX_UNARY) => {
+                // Whatever `b + bound` does not exceed, `a` does not.
+                (min - 1..=max.max(min)).fold(Lit::TRUE, |lower, value| {
+                    let (a, b) =
+                        (self.atom(Atom::AtMost(a, value), frame), self.atom(Atom::AtMost(b, value - bound), frame));
+                    let follows = self.gates.or(a, !b);
+                    self.gates.and(lower, follows)
+                })
+            }
             (&Op::Latch(a), &Op::Latch(b)) if frame > 0 && is_small => {
                 self.atom(Atom::Gap(system.latches[a].next, system.latches[b].next, bound), frame - 1)
             }
@@ -167,10 +169,10 @@ self.gates.and(lower, follows)
             (&Op::Const(value), _) => (value, value),
             (&Op::Latch(latch), _) if frame > 0 => self.span(self.system.latches[latch].next, frame - 1),
             (&Op::Latch(latch), Some(state)) => (state[latch], state[latch]),
-(Op::Latch(_) | Op::Input(_), _) => {
-let Window { min, max, open_below, open_above } = self.windows[&node];
-(if open_below { UNBOUNDED.0 } else { min }, if open_above { UNBOUNDED.1 } else { max })
-}
+            (Op::Latch(_) | Op::Input(_), _) => {
+                let Window { min, max, open_below, open_above } = self.windows[&node];
+                (if open_below { UNBOUNDED.0 } else { min }, if open_above { UNBOUNDED.1 } else { max })
+            }
             (&Op::Ite(_, a, b), _) => {
                 let (a, b) = (self.span(a, frame), self.span(b, frame));
                 (a.0.min(b.0), a.1.max(b.1))

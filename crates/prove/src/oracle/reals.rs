@@ -26,7 +26,7 @@ pub(super) struct Reals {
     pub can_overflow: bool,
     /// Doubles that rounding is known not to cross.
     anchors: Vec<String>,
-floors: FxHashMap<String, String>,
+    floors: FxHashMap<String, String>,
 }
 
 /// A double's exact value or, for an ideal real, the decimal that it was read from.
@@ -54,7 +54,13 @@ impl Reals {
             _ => None,
         });
         let anchors = [0].into_iter().chain(constants).take(MAX_ANCHORS).map(|value| decimal(value, false)).collect();
-        Reals { exact, short, can_overflow: nodes().any(|node| matches!(node.op, Op::Fits(_))), anchors, floors: FxHashMap::default() }
+        Reals {
+            exact,
+            short,
+            can_overflow: nodes().any(|node| matches!(node.op, Op::Fits(_))),
+            anchors,
+            floors: FxHashMap::default(),
+        }
     }
 
     pub fn is_finite(a: &str) -> String {
@@ -99,27 +105,30 @@ impl Script<'_> {
     }
 
     /// Solvers do better with an int between bounds than with `to_int`.
-fn floor(&mut self, a: &str) -> String {
-if let Some(name) = self.reals.floors.get(a) { return name.clone(); }
-let name = self.declare(format!("floor{}", self.reals.floors.len()), Kind::Int, None);
-self.assert(&format!("(and (<= (to_real {name}) {a}) (< {a} (+ (to_real {name}) 1.0)))"));
-self.reals.floors.insert(a.into(), name.clone());
-name
-}
+    fn floor(&mut self, a: &str) -> String {
+        if let Some(name) = self.reals.floors.get(a) {
+            return name.clone();
+        }
+        let name = self.declare(format!("floor{}", self.reals.floors.len()), Kind::Int, None);
+        self.assert(&format!("(and (<= (to_real {name}) {a}) (< {a} (+ (to_real {name}) 1.0)))"));
+        self.reals.floors.insert(a.into(), name.clone());
+        name
+    }
 
-/// The floor of a real's magnitude and more, with the real's sign.
-fn symmetric(&mut self, a: &str, more: &str) -> String {
-let whole = self.floor(&format!("(+ {more} {})", magnitude(a)));
-format!("(ite (< {a} 0.0) (- {whole}) {whole})")
-}
+    /// The floor of a real's magnitude and more, with the real's sign.
+    fn symmetric(&mut self, a: &str, more: &str) -> String {
+        let whole = self.floor(&format!("(+ {more} {})", magnitude(a)));
+        format!("(ite (< {a} 0.0) (- {whole}) {whole})")
+    }
 
-fn whole(&mut self, a: NodeId, frame: usize) -> String {
-let (floored, a) = if let Op::Unary(Unary::Floor, inner) = self.system.graph[a].op { (true, inner) } else { (false, a) };
-let a = self.number(a, frame);
-if floored { self.floor(&a) } else { self.symmetric(&a, "0.0") }
-}
+    fn whole(&mut self, a: NodeId, frame: usize) -> String {
+        let (floored, a) =
+            if let Op::Unary(Unary::Floor, inner) = self.system.graph[a].op { (true, inner) } else { (false, a) };
+        let a = self.number(a, frame);
+        if floored { self.floor(&a) } else { self.symmetric(&a, "0.0") }
+    }
 
-pub(super) fn real_unary(&mut self, name: String, op: Unary, operand: NodeId, frame: usize) -> String {
+    pub(super) fn real_unary(&mut self, name: String, op: Unary, operand: NodeId, frame: usize) -> String {
         let a = self.number(operand, frame);
         let value = match op {
             Unary::Neg => format!("(- {a})"),
@@ -128,9 +137,9 @@ pub(super) fn real_unary(&mut self, name: String, op: Unary, operand: NodeId, fr
             Unary::Ceil => format!("(- (to_real {}))", self.floor(&format!("(- {a})"))),
             Unary::Call(Function::Round) => format!("(to_real {})", self.symmetric(&a, "0.5")),
             Unary::ToInt => {
-let whole = self.whole(operand, frame);
-return self.declare(name, Kind::Int, Some(&whole));
-}
+                let whole = self.whole(operand, frame);
+                return self.declare(name, Kind::Int, Some(&whole));
+            }
             Unary::ToReal => {
                 let exact = format!("(to_real {a})");
                 let name = self.rounded(name, &exact, "0.0", &[]);

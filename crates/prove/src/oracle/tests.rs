@@ -79,7 +79,10 @@ fn pinned(
 
 fn assert_allows(oracle: &mut dyn Oracle, system: &System, sample: &Sample, name: &str) {
     let state = |memory| system.latches.iter().map(|latch| latch.node).zip(system.state(memory));
-    let inputs = system.inputs.iter().map(|input| (input.node, number(system.graph[input.node].kind, sample.inputs[input.position.unwrap()])));
+    let inputs = system
+        .inputs
+        .iter()
+        .map(|input| (input.node, number(system.graph[input.node].kind, sample.inputs[input.position.unwrap()])));
     pinned(oracle, system, state(&sample.before).chain(inputs), 0).into_iter().for_each(|lit| oracle.clause(&[lit]));
     let alive = oracle.node(system.alive, 0);
     let outcome = match &sample.after {
@@ -99,7 +102,8 @@ fn oracles_allow_what_the_interpreter_does() {
     each_specimen(seeds(12), 20, |name, tick, samples| {
         let slots = tick.system.latches.iter().filter(|latch| tick.system.graph[latch.node].kind == Kind::Bool);
         let system = cone(tick, &slots.map(|latch| (0, Target::Slot(latch.view.slot))).collect::<Vec<_>>(), true);
-        let variables = system.latches.iter().map(|latch| latch.node).chain(system.inputs.iter().map(|input| input.node));
+        let variables =
+            system.latches.iter().map(|latch| latch.node).chain(system.inputs.iter().map(|input| input.node));
         for (index, sample) in samples.iter().enumerate() {
             // Some so narrow that values often lie beyond them.
             let window = Window { min: -3 << (index % 4), max: 2 << (index % 5), open_below: true, open_above: true };

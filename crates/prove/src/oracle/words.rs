@@ -177,7 +177,11 @@ impl Gates<'_> {
 
     /// The Euclidean quotient and remainder.
     pub fn divide(&mut self, a: &Word, b: &Word) -> Option<(Word, Word)> {
-        if b.min == b.max && b.min > 0 && b.is_exact() { self.long_division(a, b.min) } else { self.guess_division(a, b) }
+        if b.min == b.max && b.min > 0 && b.is_exact() {
+            self.long_division(a, b.min)
+        } else {
+            self.guess_division(a, b)
+        }
     }
 
     fn long_division(&mut self, a: &Word, divisor: Number) -> Option<(Word, Word)> {
@@ -191,12 +195,14 @@ impl Gates<'_> {
             let chosen = self.choose(bits[place], &less, &rest);
             let max = rest.max.min((divisor << place) - 1);
             rest = Word::new((0..width(0, max)).map(|bit| chosen.bit(bit)).collect(), 0, max);
-            if !less.is_exact() { return None; }
+            if !less.is_exact() {
+                return None;
+            }
         }
         let quotient = self.add(&Word::new(bits, 0, most - least), &Word::constant(least), false);
         let loose = self.loose(&[a]);
         (quotient.is_exact() && rest.is_exact())
-            .then(|| (Word { less: a.less, more: a.more, ..quotient }, Word { less: loose, more: loose, ..rest }))
+            .then_some((Word { less: a.less, more: a.more, ..quotient }, Word { less: loose, more: loose, ..rest }))
     }
 
     /// The two numbers that give the dividend back.
