@@ -41,12 +41,10 @@ impl Loaded {
         let (start, step, tune, finish) =
             (entry("ib_start")?, entry("ib_step")?, entry("ib_tune")?, entry("ib_finish")?);
         let pristine = platform::writable_data(step as usize).map(|ranges| {
-            // SAFETY: these are mapped parts of the library, in which no code is running.
             let save = |range: std::ops::Range<usize>| {
-                (
-                    range.start as *mut u8,
-                    unsafe { std::slice::from_raw_parts(range.start as *const u8, range.len()) }.to_vec(),
-                )
+                // SAFETY: this is a mapped part of the library, in which no code is running.
+                let bytes = unsafe { std::slice::from_raw_parts(range.start as *const u8, range.len()) };
+                (range.start as *mut u8, bytes.to_vec())
             };
             ranges.into_iter().map(save).collect()
         });
@@ -112,9 +110,11 @@ impl CPart {
 
     fn refresh(&mut self) -> Result<(), String> {
         match &self.loaded.pristine {
-            // SAFETY: each is written back to where it came from, and no code of the library is running.
             Some(saved) => {
-                saved.iter().for_each(|(to, bytes)| unsafe { to.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) })
+                for (to, bytes) in saved {
+                    // SAFETY: it goes back to where it came from, and no code of the library is running.
+                    unsafe { to.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
+                }
             }
             None => self.loaded = Loaded::open(&self.path)?,
         }
