@@ -51,10 +51,10 @@ def test_a_foreign_part_is_judged_and_explained(document, tmp_path, tmp_path_fac
     (tmp_path / "probe.ib").write_text(
         SYSTEM
         + 'requirement "LOW" { always(plant.u > 0 => always[0 ticks, 3 ticks](plant.x < 5)) }\n'
-        + 'scenario "Counts" { run 2 ticks; set plant.u = 1; run 9 ticks }\n'
+        + 'scenario "Counts" { run 2 ticks; set plant.u = 10; run 9 ticks }\n'
     )
     found = document("run", exit_code=1)["cases"][0]["requirements"]["LOW"]
-    assert (found["arose"], found["tick"], found["values"]) == (3, 5, {"plant.u": 1, "plant.x": 5})
+    assert (found["arose"], found["tick"], found["values"]) == (4, 7, {"plant.u": 10, "plant.x": 5})
 
 
 def formula(rng, depth):
