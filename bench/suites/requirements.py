@@ -137,7 +137,8 @@ def margins(bench: Bench) -> Iterator[Row]:
         for bound in recording.BOUNDS:
             formula = template.replace("B", str(bound))
             source = project(bench, "margin", ["x: real", "y: real"], formula)
-            peer = [bench.peer("memory-monitors/sentil"), f"always({formula.replace('=>', 'implies')})", samples]
+            spelt = f"always({formula.replace('=>', 'implies')})"
+            peer: Command = [bench.peer("memory-monitors/sentil"), spelt, samples]
             mine, theirs = race(bench, (ours(bench, source, samples, 1, "robustness"), count), (peer, count))
             if not math.isclose(mine.robustness, theirs.robustness, abs_tol=1e-12):
                 raise WrongResult(f"the robustness of {formula} is {mine.robustness}, and sentil's {theirs.robustness}")
