@@ -1,6 +1,7 @@
 //! What each command prints for `--json`.
 
 use crate::case::{CaseEntry, CaseResult};
+use crate::coverage::CoverageReport;
 use crate::diagnostic::{DiagnosticRecord, records};
 use crate::place::Place;
 use crate::{Counts, Run, RunVerdict, Standings, Summary};
@@ -73,12 +74,24 @@ pub(crate) struct Ran<'a> {
     version: &'static str,
     #[serde(flatten)]
     standings: &'a Standings,
+    /// Present with `--coverage`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coverage: Option<&'a CoverageReport>,
 }
 
 impl<'a> Ran<'a> {
     pub fn new(run: &Run<'a>, summary: &'a Summary) -> Self {
         let (verdict, counts, standings) = (summary.verdict(), summary.counts, &summary.standings);
-        Self { verdict, counts, standings, profile: run.profile, seed: run.seed, version: env!("CARGO_PKG_VERSION") }
+        let coverage = summary.coverage.as_ref();
+        Self {
+            verdict,
+            counts,
+            standings,
+            coverage,
+            profile: run.profile,
+            seed: run.seed,
+            version: env!("CARGO_PKG_VERSION"),
+        }
     }
 }
 

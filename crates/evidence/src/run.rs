@@ -1,5 +1,6 @@
 //! What a run tells its sinks.
 
+use crate::coverage::CoverageReport;
 use crate::record::Shard;
 use crate::{Counts, RunVerdict, Standings};
 use ironbird_diagnostic::{Diagnostic, Sources};
@@ -63,6 +64,8 @@ pub struct Summary {
     pub errors: Vec<Diagnostic>,
     /// About the run itself, where [`Run::warnings`] are about the project.
     pub warnings: Vec<Diagnostic>,
+    /// Present if it was measured.
+    pub coverage: Option<CoverageReport>,
 }
 
 impl Summary {

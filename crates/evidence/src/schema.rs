@@ -3,6 +3,7 @@
 use crate::answers::{PastRuns, Verified};
 use crate::compare::Comparison;
 use crate::document::{Checked, Created, Document, Explained, Exported, Formatted, ListBody, Refused, RunBody};
+use crate::generation::Generated;
 use crate::record::{Record, Request};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
@@ -18,6 +19,7 @@ pub fn schemas() -> Vec<(&'static str, Schema)> {
         schema::<Formatted>("fmt"),
         schema::<PastRuns>("history"),
         schema::<crate::imported::Imported>("import"),
+        schema::<Generated>("generate"),
         schema::<ListBody>("list"),
         schema::<crate::monitored::Monitored>("monitor"),
         schema::<Created>("new"),

@@ -45,14 +45,38 @@ pub struct Cases {
     /// How the system's parts run: mil, sil, or mil,sil to compare them [default: mil]
     #[arg(long)]
     profile: Option<String>,
+    /// Measure these criteria, such as `transition,mcdc,ufc`
+    #[arg(long, value_name = "CRITERIA", value_delimiter = ',')]
+    coverage: Vec<String>,
 }
 
 impl Cases {
     pub fn load(self) -> Result<Suite, Refusal> {
-        let Self { path, scenarios, campaigns, missions, classes, categories, min_frequency, verifies, order, profile } =
-            self;
-        let selection =
-            Selection { scenarios, campaigns, missions, classes, categories, verifies, min_frequency, order, profile };
+        let Self {
+            path,
+            scenarios,
+            campaigns,
+            missions,
+            classes,
+            categories,
+            min_frequency,
+            verifies,
+            order,
+            profile,
+            coverage,
+        } = self;
+        let selection = Selection {
+            scenarios,
+            campaigns,
+            missions,
+            classes,
+            categories,
+            verifies,
+            min_frequency,
+            order,
+            profile,
+            coverage,
+        };
         Suite::load(&path.unwrap_or_else(|| ".".into()), &selection)
     }
 }

@@ -54,7 +54,10 @@ pub fn every() -> Vec<&'static Code> {
         ironbird_evidence::codes::ALL,
         ironbird_compile::stand_in_codes::ALL,
         crate::c::codes::ALL,
+        ironbird_compile::goal_codes::ALL,
         ironbird_foreign::codes::ALL,
+        ironbird_generate::codes::ALL,
+        ironbird_prove::codes::ALL,
         ironbird_formats::codes::ALL,
         ALL,
     ]

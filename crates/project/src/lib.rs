@@ -5,9 +5,11 @@
 
 mod c;
 pub mod codes;
+mod coverage;
 mod export;
 mod fmus;
 mod format;
+mod generate;
 mod git;
 pub mod import;
 pub mod inputs;
@@ -28,8 +30,11 @@ mod store;
 mod suite;
 mod tables;
 
+pub use coverage::{Measured, parse_criteria};
+pub use generate::{GenerateOptions, Generation, Searched, generate};
 pub use git::Inquiry;
 pub use inputs::Inputs;
+pub use ironbird_generate::serve_search;
 pub use ironbird_runner::{Backend, serve_worker};
 pub use pack::{Pack, PackPlace, verify};
 pub use refusal::Refusal;

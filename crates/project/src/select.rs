@@ -22,6 +22,9 @@ pub struct Selection {
     pub order: Vec<String>,
     /// As `--profile` takes it. `mil` if absent.
     pub profile: Option<String>,
+    /// The criteria to measure, as `--coverage` takes them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub coverage: Vec<String>,
 }
 
 impl Selection {

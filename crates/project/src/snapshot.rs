@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 /// Whatever happens to the files afterwards, this is what is checked and run.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Snapshot {
     pub(crate) sources: Sources,
     /// Ordered by path. A file's position is its id in `sources`.
@@ -21,6 +21,7 @@ pub struct Snapshot {
     pub(crate) shown_as: PathBuf,
 }
 
+#[derive(Clone)]
 pub(crate) struct ProjectFile {
     pub id: FileId,
     /// As it was found, which is what the paths in it are relative to.

@@ -1,7 +1,7 @@
 //! A compiled project, narrowed to a selection.
 
 use crate::fmus::Fmus;
-use crate::{Inputs, Refusal, Selection, Snapshot, c, profile};
+use crate::{Inputs, Measured, Refusal, Selection, Snapshot, c, profile};
 use ironbird_compile::{Campaign, Compiled, Options, Profile, check_replaced, compile};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use ironbird_evidence::document::CampaignEntry;
@@ -22,6 +22,8 @@ pub struct Suite {
     /// The same scenarios in SIL, if they are to be compared with the plan's.
     pub(crate) sil_plan: Option<Plan>,
     pub inputs: Inputs,
+    /// Present once the plan has been instrumented.
+    pub measured: Option<Measured>,
     pub(crate) selection: Selection,
     pub(crate) shown_as: PathBuf,
     _fmus: Fmus,
@@ -56,7 +58,7 @@ impl Snapshot {
         if profiles.contains(&Profile::Sil) {
             c::record_compiler(&inputs)?;
         }
-        Ok(Suite {
+        let mut suite = Suite {
             sources,
             plan,
             campaigns: entries,
@@ -65,10 +67,13 @@ impl Snapshot {
             profile,
             sil_plan,
             inputs,
+            measured: None,
             selection: selection.clone(),
             shown_as,
             _fmus: fmus,
-        })
+        };
+        suite.measure_selected()?;
+        Ok(suite)
     }
 }
 

@@ -23,6 +23,7 @@ pub use simulation::{Simulation, Stimulus};
 pub use system::System;
 pub use trace::trace_name;
 pub use worker::serve_worker;
+pub use worker::{run_errand, serve_errand};
 
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;

@@ -78,7 +78,7 @@ pub fn tokens(source: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-fn is_reserved(word: &str) -> bool {
+pub fn is_reserved(word: &str) -> bool {
     matches!(word, "if" | "then" | "else" | "until" | "release" | "since" | "or" | "and" | "not" | "div" | "mod")
         || matches!(word, "prev" | "true" | "false")
 }

@@ -9,8 +9,10 @@ mod format;
 mod grammar;
 mod lexer;
 mod parser;
+mod spelling;
 mod tree;
 
+pub use spelling::{spell_name, spell_path, spell_text};
 pub use tree::{Language, SyntaxKind, SyntaxNode, SyntaxToken};
 
 use ironbird_diagnostic::{Diagnostic, FileId, Span};

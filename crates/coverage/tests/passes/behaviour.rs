@@ -12,7 +12,8 @@ fn instrumented_systems_compute_and_fault_as_before() {
         let (specimen, mut rng) = (Specimen::new(seed, seed as usize % 2), Rng::with_seed(seed));
         // Observable MC/DC is slow to interpret on a system with parts.
         let wanted = |criterion: &Criterion| *criterion != Criterion::ObservableMcdc || seed % 4 == 0;
-        let measure = Request { criteria: Criterion::ALL.iter().copied().filter(wanted).collect(), ..Request::default() };
+        let measure =
+            Request { criteria: Criterion::ALL.iter().copied().filter(wanted).collect(), ..Request::default() };
         let generate = Request { usage: Usage::Generate(Vec::new()), ..measure.clone() };
         let [(sticky, measured), (pulsed, generated)] =
             [measure, generate].map(|request| instrumented(&specimen.model, &specimen.source, &request));
@@ -22,7 +23,8 @@ fn instrumented_systems_compute_and_fault_as_before() {
         for _ in 0..4 {
             let (mut runs, mut seen) = ([&plain, &first, &second].map(Run::clone), vec![false; measured.marks.len()]);
             for _ in 0..15 {
-                let inputs: Vec<_> = specimen.inputs.iter().map(|&id| (id, specimen.value(id, &mut rng).word())).collect();
+                let inputs: Vec<_> =
+                    specimen.inputs.iter().map(|&id| (id, specimen.value(id, &mut rng).word())).collect();
                 let results = runs.each_mut().map(|run| run.tick(inputs.clone()));
                 assert_eq!(results, [results[0]; 3], "seed {seed}");
                 if results[0].is_err() {
@@ -43,7 +45,11 @@ fn instrumented_systems_compute_and_fault_as_before() {
             };
             let masking = covered(Criterion::MaskingMcdc);
             let unique = covered(Criterion::Mcdc).into_iter().flat_map(|both| [both; 2]).collect();
-            let orders = [(&unique, &masking), (&covered(Criterion::ObservableMcdc), &masking), (&masking, &covered(Criterion::Condition))];
+            let orders = [
+                (&unique, &masking),
+                (&covered(Criterion::ObservableMcdc), &masking),
+                (&masking, &covered(Criterion::Condition)),
+            ];
             for (&strong, &weak) in orders.into_iter().flat_map(|(strong, weak)| strong.iter().zip(weak)) {
                 assert!(weak || !strong, "seed {seed}");
                 implications += u32::from(strong);

@@ -86,7 +86,10 @@ fn a_violation_is_marked_when_the_monitor_is_certain_of_it() {
                 exact += u32::from(expected.is_some());
             } else if let Some(row) = expected {
                 assert!(marked.is_none_or(|marked| marked >= row), "seed {seed}: {source}");
-                assert!((0..=row).any(|picked| first(mark.bound, picked).is_some_and(|at| at <= row)), "seed {seed}: {source}");
+                assert!(
+                    (0..=row).any(|picked| first(mark.bound, picked).is_some_and(|at| at <= row)),
+                    "seed {seed}: {source}"
+                );
                 bounded += 1;
             } else {
                 assert_eq!(marked, None, "seed {seed}: {source}");

@@ -1,5 +1,6 @@
 //! Self-contained HTML pages. Their script and style are in `web/`.
 
+mod coverage;
 mod markup;
 mod run;
 mod sections;

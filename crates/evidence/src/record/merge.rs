@@ -2,6 +2,7 @@
 
 use super::{Record, RunResult, ScenarioRecord, Shard, TraceBudget};
 use crate::compare::{changed_inputs, changed_settings};
+use crate::coverage::CoverageReport;
 use crate::diagnostic::records;
 use crate::{Standing, Summary, codes};
 use ironbird_diagnostic::{Diagnostic, Sources};
@@ -12,7 +13,8 @@ use std::collections::BTreeSet;
 type Merger = fn(&mut Value, &Value) -> Option<()>;
 
 /// For the fields of the run's document that differ between shards. Any other field must be the same in all.
-const MERGERS: &[(&str, Merger)] = &[("diagnostics", unite), ("requirements", add_standings)];
+const MERGERS: &[(&str, Merger)] =
+    &[("coverage", CoverageReport::merge), ("diagnostics", unite), ("requirements", add_standings)];
 
 impl Record {
     pub fn shard(&self) -> Shard {
@@ -132,7 +134,7 @@ impl RunResult {
         let diagnostics = self.rest.get("diagnostics")?.as_array()?;
         let errors = diagnostics.iter().filter(|found| found["severity"] == "error");
         let errors = errors.map(|found| Diagnostic::error(codes::BAD_SHARDS, found["message"].to_string())).collect();
-        Some(Summary { counts: self.counts, standings: self.standings(), errors, warnings: Vec::new() })
+        Some(Summary { counts: self.counts, standings: self.standings(), errors, ..Summary::default() })
     }
 }
 

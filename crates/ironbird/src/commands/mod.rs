@@ -26,6 +26,7 @@ mod compare;
 mod explain;
 mod export;
 mod fmt;
+mod generate;
 mod history;
 mod import;
 mod list;
@@ -42,6 +43,7 @@ commands! {
     Fmt => fmt,
     List => list,
     Run => run,
+    Generate => generate,
     Monitor => monitor,
     History => history,
     Compare => compare,

@@ -43,7 +43,7 @@ pub struct Arguments {
     #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
     sbatch: Vec<String>,
     /// Run again what a pack's request.json describes, on the same files
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenarios", "campaigns", "profile", "timeout", "seed", "interpret"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenarios", "campaigns", "coverage", "profile", "timeout", "seed", "interpret"])]
     request: Option<PathBuf>,
     /// How many cases run at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]

@@ -12,6 +12,18 @@ pub struct Label(&'static str, AnsiColor);
 impl Label {
     pub const STARTING: Label = Label("Starting", AnsiColor::Green);
 
+    pub fn good(word: &'static str) -> Self {
+        Label(word, AnsiColor::Green)
+    }
+
+    pub fn doubtful(word: &'static str) -> Self {
+        Label(word, AnsiColor::Yellow)
+    }
+
+    pub fn bad(word: &'static str) -> Self {
+        Label(word, AnsiColor::Red)
+    }
+
     pub fn of_case(verdict: Verdict) -> Self {
         match verdict {
             Verdict::Passed => Label("PASS", AnsiColor::Green),

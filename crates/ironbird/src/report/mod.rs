@@ -1,5 +1,7 @@
 //! A run, for people to read. Its length depends on the number of scenarios, and not on that of cases.
 
+mod coverage;
+pub mod generation;
 mod label;
 mod screen;
 pub mod stored;
@@ -122,6 +124,9 @@ impl Sink for Report {
         }
         for note in summary.standings.notes().iter().filter(|_| !self.quiet) {
             self.screen.print(&indented(note))?;
+        }
+        if let Some(report) = summary.coverage.as_ref().filter(|_| !self.quiet) {
+            self.screen.print(&coverage::text(report, self.screen.colour))?;
         }
         self.say(Label::of_run(summary.verdict()), &format!("{cases} in {seconds:.3} s: {counts}"))
     }

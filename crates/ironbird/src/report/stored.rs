@@ -7,6 +7,7 @@ use ironbird_evidence::record::CaseHead;
 use ironbird_evidence::{counted, printable};
 use ironbird_ir::outcome::Verdict;
 use ironbird_project::{StoredCase, StoredRun};
+use serde::Deserialize;
 use serde_json::Value;
 use std::io::{self, BufWriter, Write};
 
@@ -64,6 +65,9 @@ fn step_line(step: &Value) -> String {
 
 fn write_verdict(mut out: impl Write, run: &StoredRun, colour: bool) -> io::Result<()> {
     let result = &run.record.result;
+    if let Some(report) = result.rest.get("coverage").and_then(|report| Deserialize::deserialize(report).ok()) {
+        out.write_all(super::coverage::text(&report, colour).as_bytes())?;
+    }
     result.standings().notes().iter().try_for_each(|note| out.write_all(indented(note).as_bytes()))?;
     let text =
         format!("{} ({}): {}", counted(result.counts.total(), "case"), printable(&result.profile), result.counts);

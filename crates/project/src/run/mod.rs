@@ -102,7 +102,7 @@ impl Suite {
             shard: options.shard.unwrap_or(Shard::WHOLE),
             trace_name: options.traces.as_ref().map(|_| ironbird_runner::trace_name as _),
         };
-        let mut outlets = Outlets::new(&run, self.selection.is_whole_project(), warnings);
+        let mut outlets = Outlets::new(&run, self.selection.is_whole_project(), warnings, self.measured.as_ref());
         reports.iter_mut().for_each(|(name, report)| outlets.add(name, report.as_mut()));
         recorder.iter_mut().for_each(|(name, recorder)| outlets.add(name, recorder));
         sinks.iter_mut().for_each(|(name, sink)| outlets.add(name, *sink));

@@ -1,6 +1,7 @@
 //! Keeps the count of a run, and feeds its sinks.
 
 use crate::codes;
+use crate::coverage::{Measured, Tally};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::{CaseRun, Run, Sink, Standings, Summary};
 use ironbird_ir::outcome::Outcome;
@@ -14,12 +15,18 @@ pub(super) struct Outlets<'a> {
     cases: Cases,
     sinks: Vec<(&'a str, &'a mut dyn Sink)>,
     summary: Summary,
+    coverage: Option<Tally<'a>>,
 }
 
 impl<'a> Outlets<'a> {
-    pub fn new(run: &'a Run<'a>, whole_project: bool, warnings: Vec<Diagnostic>) -> Self {
+    pub fn new(
+        run: &'a Run<'a>,
+        whole_project: bool,
+        warnings: Vec<Diagnostic>,
+        measured: Option<&'a Measured>,
+    ) -> Self {
         let summary = Summary { standings: Standings::new(run, whole_project), warnings, ..Summary::default() };
-        Self { run, cases: run.plan.cases(), sinks: Vec::new(), summary }
+        Self { run, cases: run.plan.cases(), sinks: Vec::new(), coverage: measured.map(Tally::new), summary }
     }
 
     pub fn add(&mut self, name: &'a str, sink: &'a mut dyn Sink) {
@@ -32,6 +39,7 @@ impl<'a> Outlets<'a> {
         self.summary.counts.add(outcome.verdict);
         let case = CaseRun { run: self.run, index, case: self.cases.get(index), outcome };
         self.summary.standings.add(&case);
+        self.coverage.iter_mut().for_each(|tally| tally.add(&case));
         self.sinks.retain_mut(|(name, sink)| went_well(name, sink.case(&case), &mut self.summary));
     }
 
@@ -52,6 +60,7 @@ impl<'a> Outlets<'a> {
     }
 
     pub fn finish(mut self) -> Summary {
+        self.summary.coverage = self.coverage.map(|tally| tally.report(self.run));
         for (name, sink) in self.sinks {
             went_well(name, sink.finish(self.run, &self.summary), &mut self.summary);
         }

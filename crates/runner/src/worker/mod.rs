@@ -3,11 +3,13 @@
 //! A worker appends each outcome to a journal file as its case ends. That wakes nobody, yet after a crash it shows
 //! exactly which case was running. The pipes carry only a request and two replies for each batch.
 
+mod errand;
 mod folder;
 mod process;
 mod serve;
 mod supervisor;
 
+pub use errand::{run_errand, serve_errand};
 pub use serve::serve_worker;
 pub(crate) use supervisor::Supervisor;
 

@@ -1,0 +1,107 @@
+//! What generation is given, and what it gives back.
+
+use ironbird_coverage::{Coverage, MarkId};
+use ironbird_diagnostic::Span;
+use ironbird_ir::Word;
+use ironbird_ir::model::{InstanceId, Model, SignalId};
+use ironbird_prove::{Numbers, Solver};
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// Instrumented for generation.
+    pub model: Model,
+    pub coverage: Coverage,
+    /// The marks that existing tests set.
+    pub earned: Vec<MarkId>,
+    /// Whether to look for faults of the model too.
+    pub seeks_faults: bool,
+    pub exports_proofs: bool,
+    pub seed: u64,
+    /// Wall time.
+    pub budget: Duration,
+}
+
+/// How the prover is asked.
+#[derive(Clone, Copy, Default)]
+pub struct Engines<'a> {
+    pub solver: Option<&'a Solver>,
+    pub numbers: Numbers,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Harvest {
+    pub tests: Vec<Test>,
+    /// One for each mark.
+    pub marks: Vec<Fate>,
+    pub hazards: Vec<Hazard>,
+    pub proofs: Vec<Proof>,
+    /// How many ticks search went through, those that it leapt included.
+    pub searched: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Fate {
+    /// No run of `depth` ticks or fewer reaches it.
+    Open { depth: u64, remark: Option<String> },
+    /// It has a witness, though only a test's replay makes that count.
+    Reached,
+    /// The solver reaches it over ideal numbers, and doubles do not follow.
+    ReachedIdeally,
+    /// A fault whose witness takes huge values of inputs that have no range.
+    ReachedAtExtremes,
+    /// By these of [`Harvest::proofs`].
+    Unreachable(Vec<usize>),
+}
+
+/// A place where the model might fault.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Hazard {
+    pub span: Span,
+    pub instance: InstanceId,
+    pub fate: Fate,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Proof {
+    pub method: String,
+    /// Present if the job exports proofs.
+    pub smtlib: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Aim {
+    Mark(MarkId),
+    /// An index into [`Harvest::hazards`].
+    Hazard(usize),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Test {
+    /// What it was made for. It may reach much else.
+    pub aim: Aim,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Step {
+    Set(SignalId, Word),
+    /// Runs ticks, in each of which signals have these values. There may be none.
+    Hold(Vec<(SignalId, Word)>, u64),
+    /// Signals have these values now.
+    Check(Vec<(SignalId, Word)>),
+}
+
+/// Why the system could not be searched.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Failure {
+    pub message: String,
+    pub span: Option<Span>,
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Failure { message, span: None }
+    }
+}

@@ -1,0 +1,187 @@
+//! Search on compiled code. It keeps a snapshot of every state with something new, and plays on from one of them.
+
+mod moves;
+mod novelty;
+mod values;
+
+pub(crate) use values::rounded;
+
+use crate::Aim;
+use crate::ledger::Ledger;
+use crate::player::{Halt, Player, Script, Snapshot};
+use fastrand::Rng;
+use novelty::{Features, Novelty};
+use values::Values;
+
+/// The most words that all snapshots hold together.
+const MOST_WORDS: usize = 24 << 20;
+
+struct Node {
+    snapshot: Snapshot,
+    /// How often search has gone on from it, with a handicap for one that is only a new pair.
+    visits: u32,
+}
+
+pub(crate) struct Search {
+    rng: Rng,
+    values: Values,
+    features: Features,
+    nodes: Vec<Node>,
+    words: usize,
+    /// The nodes that set a mark or show a new value, oldest first.
+    landmarks: Vec<usize>,
+    /// The player's work when the latest of them was found.
+    progressed: u64,
+    /// Whether the ledger has changed since the wanted marks were worked out.
+    has_news: bool,
+    /// How many ticks one wait may take where it cannot leap. It grows with every round.
+    stamina: u64,
+}
+
+/// A search with what it works on.
+struct Round<'a, 'b> {
+    search: &'a mut Search,
+    player: &'a mut Player<'b>,
+    ledger: &'a mut Ledger<'b>,
+}
+
+impl Search {
+    pub fn new(player: &Player, seed: u64) -> Self {
+        let root = Node { snapshot: player.now.clone(), visits: 0 };
+        Search {
+            rng: Rng::with_seed(seed),
+            values: Values::mine(player),
+            features: Features::new(player.stage),
+            nodes: vec![root],
+            words: 0,
+            landmarks: Vec::new(),
+            progressed: 0,
+            has_news: false,
+            stamina: 2048,
+        }
+    }
+
+    pub fn landmarks(&self) -> impl DoubleEndedIterator<Item = &Snapshot> + ExactSizeIterator {
+        self.landmarks.iter().map(|&node| &self.nodes[node].snapshot)
+    }
+
+    /// Searches until no mark is open, or nothing new has come of `patience` work. It does a tenth of that in any case.
+    pub fn round<'b>(&mut self, player: &mut Player<'b>, ledger: &mut Ledger<'b>, patience: u64) {
+        let began = player.work;
+        self.progressed = began;
+        let mut round = Round { search: self, player, ledger };
+        let mut is_open = round.want_open();
+        while !round.player.clock.is_spent() {
+            round.rollout();
+            if std::mem::take(&mut round.search.has_news) {
+                is_open = round.want_open();
+            }
+            let (idle, spent) = (round.player.work - round.search.progressed, round.player.work - began);
+            // New values may never run out, and the prover has to get its turn.
+            if idle > patience || spent > 6 * patience || (!is_open && spent > patience / 10) {
+                break;
+            }
+        }
+        self.stamina = (self.stamina * 2).min(1 << 22);
+    }
+
+    /// Plays a script that was found elsewhere, and keeps what it reaches. `trusted` is a hazard that it may end in
+    /// before the tick's assumptions are worked out.
+    pub fn adopt<'b>(&mut self, player: &mut Player<'b>, ledger: &mut Ledger<'b>, script: &Script, trusted: Aim) {
+        let mut round = Round { search: self, player, ledger };
+        round.want_open();
+        let mut result = round.player.play(script);
+        while result == Err(Halt::Alert) {
+            result = round.notice(result).and_then(|()| round.player.resume(script));
+        }
+        match result {
+            Err(Halt::Trap(trap))
+                if round.player.stage.hazard_at.get(&trap.site).map(|&at| Aim::Hazard(at)) == Some(trusted) =>
+            {
+                round.ledger.reach(trusted, script);
+            }
+            Ok(()) => round.keep(Novelty::Value),
+            Err(_) => {}
+        }
+    }
+}
+
+impl Round<'_, '_> {
+    /// Tells whether any mark is open.
+    fn want_open(&mut self) -> bool {
+        let (open, guides) = (self.ledger.open_marks(), self.player.stage.coverage.guides.iter().copied());
+        let guides = guides.filter(|&guide| self.ledger.marks[guide].is_open());
+        self.player.want_only(open.iter().copied().chain(guides));
+        !open.is_empty()
+    }
+
+    fn choose_node(&mut self) -> usize {
+        let Search { rng, nodes, landmarks, .. } = &mut *self.search;
+        let mut candidate = || match rng.u8(..8) {
+            0..3 if !landmarks.is_empty() => landmarks[rng.usize(landmarks.len().saturating_sub(8)..landmarks.len())],
+            3..5 if !landmarks.is_empty() => landmarks[rng.usize(..landmarks.len())],
+            _ => rng.usize(..nodes.len()),
+        };
+        let candidates = [candidate(), candidate(), candidate()];
+        let cost = |&node: &usize| nodes[node].visits as usize + nodes[node].snapshot.script.changes.len() / 16;
+        let chosen = if rng.u8(..16) == 0 { 0 } else { candidates.into_iter().min_by_key(cost).unwrap_or(0) };
+        nodes[chosen].visits += 1;
+        chosen
+    }
+
+    fn rollout(&mut self) {
+        let node = self.choose_node();
+        if self.player.restore(&self.search.nodes[node].snapshot).is_err() {
+            self.player.work += 1;
+            return;
+        }
+        let (style, mut before) = (self.style(), Snapshot::default());
+        for _ in 0..self.search.rng.usize(2..24) {
+            before.memory.clone_from(&self.player.now.memory);
+            before.script.clone_from(&self.player.now.script);
+            self.player.work += 4;
+            if self.make_move(style).is_err() && (self.player.clock.is_spent() || self.player.restore(&before).is_err())
+            {
+                return;
+            }
+        }
+    }
+
+    /// Takes in what the latest ticks brought. An alert is no reason to stop.
+    fn notice(&mut self, result: Result<(), Halt>) -> Result<(), Halt> {
+        let mut novelty = Novelty::None;
+        match result {
+            Ok(()) => {}
+            Err(Halt::Alert) => {
+                for mark in self.player.take_marks() {
+                    self.ledger.reach(Aim::Mark(mark), &self.player.now.script);
+                }
+                (self.search.has_news, novelty) = (true, Novelty::Value);
+            }
+            Err(Halt::Trap(trap)) if self.player.is_allowed() => {
+                if let Some(&hazard) = self.player.stage.hazard_at.get(&trap.site) {
+                    self.ledger.reach(Aim::Hazard(hazard), &self.player.now.script);
+                }
+                return result;
+            }
+            Err(_) => return result,
+        }
+        let novelty = novelty.max(self.search.features.look(&self.player.now.memory));
+        self.keep(novelty);
+        Ok(())
+    }
+
+    fn keep(&mut self, novelty: Novelty) {
+        let (search, now) = (&mut *self.search, &self.player.now);
+        let room = if novelty == Novelty::Value { MOST_WORDS } else { MOST_WORDS / 2 };
+        if novelty == Novelty::None || search.words > room {
+            return;
+        }
+        if novelty == Novelty::Value {
+            search.landmarks.push(search.nodes.len());
+            search.progressed = self.player.work;
+        }
+        search.words += now.memory.len() + 3 * now.script.changes.len();
+        search.nodes.push(Node { snapshot: now.clone(), visits: if novelty == Novelty::Value { 0 } else { 1 } });
+    }
+}

@@ -1,0 +1,123 @@
+//! One move of the search: change some inputs, and hold them for a tick or until something happens.
+
+use super::Round;
+use crate::player::Halt;
+use ironbird_ir::model::Type;
+use ironbird_ir::{Value, Word};
+
+/// How the moves of one rollout lean. A mix of leanings reaches more than their average does.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    /// The chance that a further input changes.
+    busy: f32,
+    /// The chance that a move waits.
+    patient: f32,
+}
+
+impl Round<'_, '_> {
+    pub(super) fn style(&mut self) -> Style {
+        let rng = &mut self.search.rng;
+        Style { busy: [0.0, 0.0, 0.05, 0.2, 0.5][rng.usize(..5)], patient: [0.02, 0.1, 0.3, 0.6][rng.usize(..4)] }
+    }
+
+    pub(super) fn make_move(&mut self, style: Style) -> Result<(), Halt> {
+        let (inputs, rng) = (&self.player.stage.inputs, &mut self.search.rng);
+        let surely = rng.usize(..=inputs.len() * 9 / 8);
+        let mut changes: Vec<(usize, Word)> = Vec::new();
+        for (position, &input) in inputs.iter().enumerate() {
+            if position == surely || (style.busy > 0.0 && rng.f32() < style.busy) {
+                changes.push((position, self.search.values.pick(self.player, input, rng)));
+            }
+        }
+        let (roll, is_patient) = (rng.u8(..16), rng.f32() < style.patient);
+        if let ([(input, value)], 0) = (&changes[..], roll) {
+            return self.repeat(*input, *value);
+        }
+        self.change(&changes)?;
+        let rng = &mut self.search.rng;
+        let (ticks, events) = match roll {
+            _ if !is_patient => (if roll < 13 { 1 } else { rng.u64(2..5) }, u32::MAX),
+            0..10 => (u64::MAX, 1 + u32::from(roll % 2) + rng.u32(..2)),
+            10..12 => (u64::MAX, 1 << rng.u32(2..9)),
+            _ => (self.search.values.duration(rng).unwrap_or(16).saturating_add(rng.u64(..3)).max(2) - 1, 256),
+        };
+        self.wait(ticks, events)
+    }
+
+    fn tick(&mut self) -> Result<(), Halt> {
+        let result = self.player.step();
+        self.notice(result)
+    }
+
+    /// Ramps a number, or toggles anything else, for a number of ticks.
+    fn repeat(&mut self, input: usize, mut value: Word) -> Result<(), Halt> {
+        let id = self.player.stage.inputs[input];
+        for _ in 0..1 << self.search.rng.u32(2..7) {
+            let before = self.player.value(id);
+            self.change(&[(input, value)])?;
+            self.tick()?;
+            value = self.search.values.onward(&self.player.stage.model.signals[id], before, value).unwrap_or(before);
+        }
+        Ok(())
+    }
+
+    /// Waits for as long as the inputs' paces ask, and then sets them.
+    fn change(&mut self, changes: &[(usize, Word)]) -> Result<(), Halt> {
+        let earliest = changes.iter().map(|&(input, value)| self.earliest(input, value)).max().unwrap_or(0);
+        while self.player.tick() > 0 && self.player.tick() + 1 < earliest {
+            let result = self.player.hold_until(earliest - 1);
+            self.notice(result)?;
+        }
+        changes.iter().for_each(|&(input, value)| self.player.set(input, value));
+        Ok(())
+    }
+
+    /// The first tick in which an input may have a new value.
+    fn earliest(&self, input: usize, value: Word) -> u64 {
+        let (stage, id) = (self.player.stage, self.player.stage.inputs[input]);
+        let Some(paced) = stage.coverage.paced.iter().find(|paced| paced.pace.input == id) else { return 0 };
+        let number = |word| match stage.model.signals[id].ty {
+            Type::Real => f64::from_bits(word),
+            _ => word as i64 as f64,
+        };
+        let ramp = paced.pace.rate.map_or(0.0, |rate| (number(value) - number(self.player.value(id))).abs() / rate);
+        let wait = ((ramp * 1e9).ceil() as u64).max(paced.pace.dwell as u64);
+        self.player.value(paced.changed_at).saturating_add(wait).div_ceil(Value::Int(stage.model.tick).word())
+    }
+
+    /// Holds the inputs for so many ticks or so many events, whichever are over first. An event ends a stretch in
+    /// which only time passes. The wait may stop just short of the last.
+    fn wait(&mut self, ticks: u64, mut events: u32) -> Result<(), Halt> {
+        const SETTLING: u32 = 5;
+        let end = self.player.tick().saturating_add(ticks).min(self.player.stage.longest);
+        let most =
+            if ticks == u64::MAX { self.search.stamina >> self.search.rng.u32(..8) } else { self.search.stamina };
+        let (mut restless, mut toiled) = (0, 0);
+        self.tick()?;
+        while self.player.tick() < end && toiled < most {
+            self.tick()?;
+            let left = end - self.player.tick();
+            let horizon = if left > 4 { self.player.horizon() } else { 0 };
+            if horizon > left && ticks == u64::MAX {
+                break;
+            }
+            (restless, toiled) = (if horizon > 0 { 0 } else { restless + 1 }, toiled + 1);
+            if horizon > 0 {
+                self.player.leap(horizon.min(left));
+                events -= 1;
+                if events == 0 {
+                    return if self.search.rng.u8(..4) == 0 { Ok(()) } else { self.tick() };
+                }
+            } else if restless > SETTLING && left > 0 {
+                let stride = (1 << (restless - SETTLING).min(16)).min(left);
+                let result = self.player.run(stride);
+                self.notice(result)?;
+                toiled += stride;
+            }
+            if self.player.clock.is_spent() {
+                return Err(Halt::Spent);
+            }
+        }
+        Ok(())
+    }
+}

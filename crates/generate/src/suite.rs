@@ -1,0 +1,123 @@
+//! Makes tests of witnesses, and only those that add something.
+
+use crate::ledger::Ledger;
+use crate::player::{Clock, Player, Script};
+use crate::record::record;
+use crate::simplify::simplify;
+use crate::{Aim, Fate, Test};
+use ironbird_coverage::{MarkId, Obligation, Purpose};
+use ironbird_ir::model::Type;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+/// A witness is recorded even once the time is up, but for no longer than this.
+const RECORDING: Duration = Duration::from_secs(60);
+/// Beyond this, the value of an input without a range is extreme.
+const EXTREME: f64 = 2_147_483_648.0;
+
+pub(crate) struct Suite {
+    tests: Vec<(Test, Vec<MarkId>)>,
+    /// For each mark, how many tests set it, existing ones included.
+    set_by: Vec<u32>,
+    tried: BTreeSet<Aim>,
+}
+
+impl Suite {
+    pub fn new(marks: usize, earned: &[MarkId]) -> Self {
+        let mut set_by = vec![0; marks];
+        earned.iter().for_each(|&mark| set_by[mark] = 1);
+        Suite { tests: Vec::new(), set_by, tried: BTreeSet::new() }
+    }
+
+    /// Adds tests for what has a witness and no test. Simplifying ends at the deadline.
+    pub fn top_up(&mut self, player: &mut Player, ledger: &mut Ledger, deadline: Instant) {
+        let is_found = |mark: MarkId| ledger.marks[mark] == Fate::Reached;
+        let obligations = player.stage.coverage.obligations.iter();
+        let mut found: Vec<_> = obligations.filter_map(|one| Some((one, one.way(is_found)?))).collect();
+        // What search reached late lies deep, and a test for it passes much else on its way.
+        let depth = |way: &[MarkId]| {
+            way.iter()
+                .filter_map(|&mark| ledger.witnesses.get(&Aim::Mark(mark)))
+                .map(|script| script.changes.len())
+                .max()
+        };
+        found.sort_by_key(|&(one, way)| {
+            (!one.purpose.is_written(), one.purpose != Purpose::Procedure, Reverse(depth(way)))
+        });
+        for (obligation, way) in found {
+            for &mark in way {
+                // A violation gets a test of its own, which ends where it happens.
+                let is_violation = matches!(obligation.purpose, Purpose::Violation(_));
+                if is_violation || (self.set_by[mark] == 0 && !self.covers(obligation)) {
+                    self.add(player, ledger, Aim::Mark(mark), deadline);
+                }
+            }
+        }
+        (0..ledger.hazards.len()).for_each(|hazard| self.add(player, ledger, Aim::Hazard(hazard), deadline));
+    }
+
+    fn covers(&self, obligation: &Obligation) -> bool {
+        obligation.way(|mark| self.set_by[mark] > 0).is_some()
+    }
+
+    fn add(&mut self, player: &mut Player, ledger: &mut Ledger, aim: Aim, deadline: Instant) {
+        let Some(witness) = ledger.witnesses.get(&aim).filter(|_| self.tried.insert(aim)) else { return };
+        let clock = player.clock;
+        player.clock = Clock { deadline, ..clock };
+        let script = simplify(player, aim, witness);
+        player.clock = Clock { deadline: Instant::now() + RECORDING, ..clock };
+        if matches!(aim, Aim::Hazard(_)) && is_extreme(player, &script) {
+            *ledger.fate(aim) = Fate::ReachedAtExtremes;
+        } else if let Some((test, mut marks)) = record(player, aim, &script) {
+            let coverage = player.stage.coverage;
+            let violated = |requirement| {
+                let violation = coverage.obligations.iter().find(|one| one.purpose == Purpose::Violation(requirement));
+                violation.is_some_and(|one| one.way(|mark| marks.contains(&mark)).is_some())
+            };
+            let violated: Vec<usize> = (0..player.stage.model.requirements.len()).filter(|&at| violated(at)).collect();
+            marks.retain(|&mark| coverage.marks[mark].unless_violated.is_none_or(|at| !violated.contains(&at)));
+            for &mark in &marks {
+                self.set_by[mark] += 1;
+                ledger.reach(Aim::Mark(mark), &script);
+            }
+            self.tests.push((test, marks));
+        }
+        player.clock = clock;
+    }
+
+    /// The tests, without those that later ones have made needless.
+    pub fn finish(mut self, obligations: &[Obligation]) -> Vec<Test> {
+        let mut served: Vec<Vec<&Obligation>> = vec![Vec::new(); self.set_by.len()];
+        for obligation in obligations.iter().filter(|obligation| self.covers(obligation)) {
+            obligation.ways.iter().flatten().for_each(|&mark| served[mark].push(obligation));
+        }
+        let mut kept = Vec::new();
+        for (test, marks) in std::mem::take(&mut self.tests) {
+            let is_for_criterion =
+                |mark: MarkId| served[mark].iter().all(|one| matches!(one.purpose, Purpose::Cover(_)));
+            marks.iter().for_each(|&mark| self.set_by[mark] -= 1);
+            let is_needed = !matches!(test.aim, Aim::Mark(mark) if is_for_criterion(mark))
+                || marks.iter().any(|&mark| self.set_by[mark] == 0 && !served[mark].iter().all(|one| self.covers(one)));
+            if is_needed {
+                marks.iter().for_each(|&mark| self.set_by[mark] += 1);
+                kept.push(test);
+            }
+        }
+        kept.sort_by_key(|test| test.aim);
+        kept
+    }
+}
+
+fn is_extreme(player: &Player, script: &Script) -> bool {
+    script.changes.iter().any(|change| {
+        let signal = &player.stage.model.signals[player.stage.inputs[change.input]];
+        let size = match signal.ty {
+            Type::Real => f64::from_bits(change.value).abs(),
+            Type::Duration => (change.value as i64 as f64).abs() / 1e9,
+            _ => (change.value as i64 as f64).abs(),
+        };
+        let is_tiny = signal.ty == Type::Real && size > 0.0 && size < 1.0 / EXTREME / EXTREME;
+        signal.range.is_none() && (size >= EXTREME || is_tiny)
+    })
+}

@@ -1,0 +1,70 @@
+//! What `generate` found, for people to read.
+
+use super::label::{Label, indented};
+use crate::console::takes_colour;
+use ironbird_evidence::generation::{Finding, Generated, Status};
+use ironbird_evidence::{counted, printable};
+use std::io;
+use std::time::Duration;
+
+/// How many obligations of one status are listed. Goals always are.
+const MOST_LISTED: usize = 40;
+
+pub fn lines(report: &Generated, spent: Duration) -> Vec<String> {
+    let colour = takes_colour(&io::stdout());
+    let mut text = String::new();
+    let is_written = |found: &Finding| matches!(found.kind, "goal" | "procedure");
+    let mut all: Vec<_> = report.obligations.iter().collect();
+    all.sort_by_key(|&(_, found)| &found.excerpt);
+    all.iter().filter(|(_, found)| is_written(found)).for_each(|(id, found)| text += &describe(id, found, colour));
+    for status in [Status::Unreachable, Status::Unknown] {
+        let mut listed = all.iter().filter(|(_, found)| !is_written(found) && found.status == status);
+        listed.by_ref().take(MOST_LISTED).for_each(|(id, found)| text += &describe(id, found, colour));
+        if let more @ 1.. = listed.count() {
+            text += &indented(&format!("and {more} more, which `--json` lists"));
+        }
+    }
+    report.requirements.iter().for_each(|(id, found)| text += &describe(id, found, colour));
+    for found in report.faults.iter().filter(|found| found.status == Status::Faults) {
+        text +=
+            &describe(found.remark.as_deref().unwrap_or_default(), &Finding { remark: None, ..found.clone() }, colour);
+    }
+    if !report.faults.is_empty() {
+        let count = |status| report.faults.iter().filter(|found| found.status == status).count();
+        let (places, safe) = (counted(report.faults.len() as u64, "place"), count(Status::Unreachable));
+        let (found, unknown) = (count(Status::Faults) + count(Status::FaultsAtExtremes), count(Status::Unknown));
+        let line = format!("{places} that could fault: {safe} cannot, {found} can, {unknown} unknown");
+        text += &Label::good("Checked").line(colour, &line);
+    }
+    report.removed.iter().for_each(|file| text += &Label::good("Removed").line(colour, &printable(file)));
+    let mut files: Vec<&String> = report.tests.iter().map(|test| &test.file).collect();
+    files.sort_unstable();
+    for same in files.chunk_by(|a, b| a == b) {
+        text += &Label::good("Wrote")
+            .line(colour, &format!("{} ({})", printable(same[0]), counted(same.len() as u64, "test")));
+    }
+    let (counts, total) = (report.counts, counted(report.obligations.len() as u64, "obligation"));
+    let counts = format!("{} covered, {} unreachable, {} unknown", counts.covered, counts.unreachable, counts.unknown);
+    text += &Label::of_run(report.verdict).line(colour, &format!("{total} in {:.2} s: {counts}", spent.as_secs_f64()));
+    text.lines().map(String::from).collect()
+}
+
+fn describe(id: &str, found: &Finding, colour: bool) -> String {
+    let label = match found.status {
+        Status::Covered => Label::good("COVERED"),
+        Status::Proved => Label::good("PROVED"),
+        Status::Unreachable if matches!(found.kind, "goal" | "procedure") => Label::bad("UNREACHABLE"),
+        Status::Unreachable => Label::doubtful("UNREACHABLE"),
+        Status::Unknown => Label::doubtful("UNKNOWN"),
+        Status::Violated => Label::bad("VIOLATED"),
+        Status::Faults | Status::FaultsAtExtremes => Label::bad("FAULT"),
+    };
+    let mut details: Vec<String> = found.tests.iter().map(|test| format!("shown by \"{test}\"")).collect();
+    details.extend(found.proof.iter().map(|method| format!("by {method}")));
+    details
+        .extend(found.depth.filter(|&depth| depth > 0).map(|depth| format!("not within {}", counted(depth, "tick"))));
+    details.extend(found.remark.clone());
+    details.extend(found.justification.iter().map(|reason| format!("justified: {reason}")));
+    details.insert(0, format!("{}:{}", found.excerpt.file, found.excerpt.line));
+    label.line(colour, &printable(id)) + &indented(&printable(&details.join("; ")))
+}

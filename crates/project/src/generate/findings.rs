@@ -1,0 +1,184 @@
+//! Decides what is reported of each obligation, requirement and possible fault.
+
+use super::replay::{Evidence, Shown, place};
+use crate::Suite;
+use crate::coverage::{justification, qualified};
+use crate::output::write_atomically;
+use crate::snapshot::shown;
+use ironbird_coverage::{MarkId, Obligation, Purpose};
+use ironbird_diagnostic::{Diagnostic, Sources, Span};
+use ironbird_evidence::coverage::Excerpt;
+use ironbird_evidence::generation::{Finding, Generated, Status};
+use ironbird_generate::{Aim, Fate, Harvest, Hazard, Job, codes};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+/// A system, and what generation made of it.
+pub struct Searched {
+    pub job: Job,
+    /// Empty if it could not be searched.
+    pub harvest: Harvest,
+}
+
+struct Judge<'a> {
+    searched: &'a Searched,
+    shown: &'a Shown,
+    sources: &'a Sources,
+    /// The file of each proof, if they are exported.
+    proof_files: Vec<String>,
+}
+
+impl Searched {
+    /// The one that a test's mark belongs to.
+    pub(super) fn obligation(&self, mark: MarkId) -> &Obligation {
+        let mut all = self.job.coverage.obligations.iter();
+        all.find(|one| one.ways.iter().flatten().any(|&own| own == mark)).expect("tests are made for obligations")
+    }
+
+    /// Whether some case shows the violation or the fault that a test was made for.
+    pub(super) fn is_shown(&self, aim: Aim, shown: &Shown, sources: &Sources) -> bool {
+        match aim {
+            Aim::Hazard(hazard) => shown.faults.contains_key(&place(sources, self.harvest.hazards[hazard].span)),
+            Aim::Mark(mark) => match self.obligation(mark).purpose {
+                Purpose::Violation(requirement) => shown.violations.contains_key(&requirement),
+                _ => shown.marks.contains_key(&mark),
+            },
+        }
+    }
+
+    fn fate(&self, mark: MarkId) -> &Fate {
+        self.harvest.marks.get(mark).unwrap_or(&Fate::Open { depth: 0, remark: None })
+    }
+
+    fn export_proofs(&self, folder: Option<&Path>) -> Result<Vec<String>, Diagnostic> {
+        let Some(folder) = folder else { return Ok(Vec::new()) };
+        let system: String = self.job.model.name.chars().filter(|c| c.is_alphanumeric() || *c == '_').collect();
+        let export = |(number, proof): (usize, &ironbird_generate::Proof)| {
+            let path = folder.join(format!("{system}-{number}.smt2"));
+            write_atomically(&path, proof.smtlib.as_deref().unwrap_or_default().as_bytes()).map(|()| shown(&path))
+        };
+        (1..).zip(&self.harvest.proofs).map(export).collect()
+    }
+}
+
+pub(super) fn gather(
+    suite: &Suite,
+    all: &[Searched],
+    evidence: &Evidence,
+    proofs: Option<&Path>,
+    report: &mut Generated,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<(), Diagnostic> {
+    for (system, (searched, shown)) in all.iter().zip(&evidence.systems).enumerate() {
+        let judge = Judge { searched, shown, sources: &suite.sources, proof_files: searched.export_proofs(proofs)? };
+        report.searched_ticks = report.searched_ticks.saturating_add(searched.harvest.searched);
+        for obligation in &searched.job.coverage.obligations {
+            match obligation.purpose {
+                Purpose::Violation(at) => {
+                    report.requirements.insert(obligation.id.clone(), judge.requirement(obligation, at))
+                }
+                _ => report
+                    .obligations
+                    .insert(qualified(&suite.plan.models, system, obligation), judge.obligation(obligation)),
+            };
+        }
+        report.faults.extend(searched.harvest.hazards.iter().map(|hazard| judge.hazard(hazard)));
+        let mut extreme = searched.harvest.hazards.iter().filter(|hazard| hazard.fate == Fate::ReachedAtExtremes);
+        diagnostics.extend(extreme.next().map(|first| {
+            let others = Some(extreme.count()).filter(|&count| count > 0).map(|count| format!(", as can {count} more"));
+            let message = format!("this can fault for extreme inputs{}", others.unwrap_or_default());
+            Diagnostic::warning(codes::EXTREME_FAULT, message).at(first.span).hint("give the inputs ranges")
+        }));
+    }
+    Ok(())
+}
+
+impl Judge<'_> {
+    fn finding(&self, status: Status, kind: &'static str, span: Span) -> Finding {
+        let (system, excerpt) = (self.searched.job.model.name.clone(), Excerpt::new(self.sources, span));
+        let (tests, proof, proof_files, depth, remark, justification) = Default::default();
+        Finding { status, kind, system, excerpt, tests, proof, proof_files, depth, remark, justification }
+    }
+
+    fn obligation(&self, obligation: &Obligation) -> Finding {
+        let (marks, kind) = (&self.shown.marks, obligation.purpose.name());
+        let covered = self.finding(Status::Covered, kind, obligation.span);
+        let is_ideal = |mark| marks.contains_key(&mark) || *self.searched.fate(mark) == Fate::ReachedIdeally;
+        let found = if let Some(way) = obligation.way(|mark| marks.contains_key(&mark)) {
+            let tests: BTreeSet<String> = way.iter().map(|mark| marks[mark].clone()).collect();
+            Finding { tests: tests.into_iter().collect(), ..covered }
+        } else if obligation.way(is_ideal).is_some() {
+            Finding { remark: Some("the solver confirms it over ideal numbers".into()), ..covered }
+        } else {
+            self.unshown(obligation, Status::Unreachable)
+        };
+        Finding { justification: justification(&self.searched.job.model, obligation), ..found }
+    }
+
+    /// A case that breaks the assumptions or overrides a signal may fail a requirement that holds without.
+    fn requirement(&self, violation: &Obligation, position: usize) -> Finding {
+        let is_found = violation.way(|mark| *self.searched.fate(mark) == Fate::Reached).is_some();
+        match self.shown.violations.get(&position) {
+            Some(test) if is_found => {
+                Finding { tests: vec![test.clone()], ..self.finding(Status::Violated, "violation", violation.span) }
+            }
+            Some(test) => {
+                let found = self.unshown(violation, Status::Proved);
+                Finding { remark: Some(format!("\"{test}\" fails it, in a way that generation did not find")), ..found }
+            }
+            None => self.unshown(violation, Status::Proved),
+        }
+    }
+
+    /// Of an obligation that no test shows. It has the status `proved` if every way is ruled out.
+    fn unshown(&self, obligation: &Obligation, proved: Status) -> Finding {
+        let fates = |way: &Vec<MarkId>| way.iter().map(|&mark| self.searched.fate(mark)).collect::<Vec<_>>();
+        let (closed, open): (Vec<_>, Vec<_>) =
+            obligation.ways.iter().map(fates).partition(|way| way.iter().any(|fate| fate.is_unreachable()));
+        let unknown = self.finding(Status::Unknown, obligation.purpose.name(), obligation.span);
+        match &obligation.obstacle {
+            Some(obstacle) if open.is_empty() => Finding { remark: Some(obstacle.clone()), ..unknown },
+            None if open.is_empty() => self.proved(Finding { status: proved, ..unknown }, &closed.concat()),
+            _ => self.undecided(unknown, &open.concat()),
+        }
+    }
+
+    fn proved(&self, finding: Finding, fates: &[&Fate]) -> Finding {
+        let proofs = fates.iter().flat_map(|fate| if let Fate::Unreachable(proofs) = fate { &proofs[..] } else { &[] });
+        let proofs: BTreeSet<usize> = proofs.copied().collect();
+        let methods: BTreeSet<&str> =
+            proofs.iter().map(|&proof| &*self.searched.harvest.proofs[proof].method).collect();
+        let proof_files = proofs.iter().filter_map(|&proof| self.proof_files.get(proof).cloned()).collect();
+        Finding { proof: Some(Vec::from_iter(methods).join("; ")), proof_files, ..finding }
+    }
+
+    fn undecided(&self, finding: Finding, fates: &[&Fate]) -> Finding {
+        let open = || {
+            fates
+                .iter()
+                .filter_map(|fate| if let Fate::Open { depth, remark } = fate { Some((*depth, remark)) } else { None })
+        };
+        let remark = match open().find_map(|(_, remark)| remark.clone()) {
+            None if open().next().is_none() => {
+                Some("search reached it, but no test showed that when it was replayed".into())
+            }
+            None if !self.searched.job.model.foreign.is_empty() => {
+                Some("a system with foreign parts gets search alone".into())
+            }
+            remark => remark,
+        };
+        Finding { depth: Some(open().map(|(depth, _)| depth).min().unwrap_or(0)), remark, ..finding }
+    }
+
+    fn hazard(&self, hazard: &Hazard) -> Finding {
+        let with = |status| self.finding(status, "fault", hazard.span);
+        match (&hazard.fate, self.shown.faults.get(&place(self.sources, hazard.span))) {
+            (Fate::Reached, Some((test, message))) => {
+                Finding { tests: vec![test.clone()], remark: Some(message.clone()), ..with(Status::Faults) }
+            }
+            (Fate::ReachedAtExtremes, _) => with(Status::FaultsAtExtremes),
+            (fate @ Fate::Unreachable(_), _) => self.proved(with(Status::Unreachable), &[fate]),
+            (fate, _) => self.undecided(with(Status::Unknown), &[fate]),
+        }
+    }
+}
