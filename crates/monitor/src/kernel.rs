@@ -36,7 +36,7 @@ impl Frame<'_> {
             Op::Any { ahead, x, reach, fill } => self.any(ahead, plane(x), reach, fill, out),
             Op::Until { ahead: true, f, g, fill, .. } => {
                 self.load(plane(g), fill, out);
-                let end = seam.or((self.len % 64 != 0).then_some((self.len, fill)));
+                let end = seam.or((!self.len.is_multiple_of(64)).then_some((self.len, fill)));
                 chain::<true>(plane(f), end, fill, out);
             }
             Op::Until { f, g, fill, .. } => {
