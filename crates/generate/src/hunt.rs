@@ -37,6 +37,8 @@ struct Hunt<'a> {
     search: Search,
     suite: Suite,
     proofs: Vec<Proof>,
+    /// Whether a run of the compiled code is a witness. For ideal reals it is not.
+    trusts_runs: bool,
     /// When the budget ends.
     deadline: Instant,
 }
@@ -63,12 +65,14 @@ pub fn generate(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<Harv
     let player = Player::new(&stage, Clock { deadline: began + job.budget.mul_f64(HUNTING), cancel })?;
     let (ledger, search) = (Ledger::new(&stage, &job.earned), Search::new(&player, job.seed));
     let suite = Suite::new(job.coverage.marks.len(), &job.earned);
-    let mut hunt = Hunt { job, player, ledger, search, suite, proofs: Vec::new(), deadline: began + job.budget };
+    let trusts_runs = engines.numbers.follow_step(&job.model);
+    let mut hunt =
+        Hunt { job, trusts_runs, player, ledger, search, suite, proofs: Vec::new(), deadline: began + job.budget };
     hunt.round();
     if stage.is_native() && !hunt.ledger.open_aims().is_empty() {
         hunt.consult(engines)?;
     }
-    while !hunt.ledger.open_marks().is_empty() && !hunt.player.clock.is_spent() {
+    while trusts_runs && !hunt.ledger.open_marks().is_empty() && !hunt.player.clock.is_spent() {
         hunt.top_up();
         hunt.round();
     }
@@ -86,7 +90,9 @@ pub fn generate(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<Harv
 
 impl Hunt<'_> {
     fn round(&mut self) {
-        self.search.round(&mut self.player, &mut self.ledger, PATIENCE);
+        if self.trusts_runs {
+            self.search.round(&mut self.player, &mut self.ledger, PATIENCE);
+        }
     }
 
     fn top_up(&mut self) {
@@ -206,13 +212,16 @@ impl Hunt<'_> {
                 script.changes.extend(values.map(|(input, &value)| Change { tick: script.ticks + 1, input, value }));
                 script.ticks = script.ticks.saturating_add(stretch.ticks).min(u64::MAX - 1);
             }
-            if self.ledger.fate(aim).is_open() {
+            if self.trusts_runs && self.ledger.fate(aim).is_open() {
                 self.search.adopt(&mut self.player, &mut self.ledger, &script, aim);
             }
             let remark = match self.ledger.fate(aim) {
                 fate if !fate.is_open() => continue,
-                fate if witness.ideal => {
+                fate if witness.ideal || !self.trusts_runs => {
                     *fate = Fate::ReachedIdeally;
+                    if let Aim::Mark(mark) = aim {
+                        self.suite.add_ideal(&mut self.player, mark, &script);
+                    }
                     continue;
                 }
                 _ if script.ticks > self.player.stage.longest => {

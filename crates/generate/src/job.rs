@@ -82,6 +82,8 @@ pub struct Test {
     /// What it was made for. It may reach much else.
     pub aim: Aim,
     pub steps: Vec<Step>,
+    /// The marks that it set in the search.
+    pub marks: Vec<MarkId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

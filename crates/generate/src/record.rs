@@ -60,8 +60,8 @@ impl Watch {
     }
 }
 
-/// Also gives every mark that the test sets. None if the script does not play as it did.
-pub(crate) fn record(player: &mut Player, aim: Aim, script: &Script) -> Option<(Test, Vec<MarkId>)> {
+/// None if the script does not play as it did.
+pub(crate) fn record(player: &mut Player, aim: Aim, script: &Script) -> Option<Test> {
     let obligations = player.stage.coverage.obligations.iter();
     let violations = obligations.filter(|obligation| matches!(obligation.purpose, Purpose::Violation(_)));
     let violations: Vec<MarkId> = violations.flat_map(|obligation| obligation.ways.concat()).collect();
@@ -88,7 +88,19 @@ pub(crate) fn record(player: &mut Player, aim: Aim, script: &Script) -> Option<(
         steps.push(Step::Hold(Vec::new(), 1));
         marks.clear();
     }
-    Some((Test { aim, steps }, marks))
+    Some(Test { aim, steps, marks })
+}
+
+/// A script's inputs, with no checks.
+pub(crate) fn stimuli(player: &Player, script: &Script) -> Vec<Step> {
+    let (mut steps, mut done) = (Vec::new(), 0);
+    for change in &script.changes {
+        steps.extend((change.tick - 1 > done).then(|| Step::Hold(Vec::new(), change.tick - 1 - done)));
+        steps.push(Step::Set(player.stage.inputs[change.input], change.value));
+        done = change.tick - 1;
+    }
+    steps.push(Step::Hold(Vec::new(), script.ticks - done));
+    steps
 }
 
 fn is_discrete(player: &Player, signal: SignalId) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::ledger::Ledger;
 use crate::player::{Clock, Player, Script};
-use crate::record::record;
+use crate::record::{record, stimuli};
 use crate::simplify::simplify;
 use crate::{Aim, Fate, Test};
 use ironbird_coverage::{MarkId, Obligation, Purpose};
@@ -17,7 +17,7 @@ const RECORDING: Duration = Duration::from_secs(60);
 const EXTREME: f64 = 2_147_483_648.0;
 
 pub(crate) struct Suite {
-    tests: Vec<(Test, Vec<MarkId>)>,
+    tests: Vec<Test>,
     /// For each mark, how many tests set it, existing ones included.
     set_by: Vec<u32>,
     tried: BTreeSet<Aim>,
@@ -57,6 +57,16 @@ impl Suite {
         (0..ledger.hazards.len()).for_each(|hazard| self.add(player, ledger, Aim::Hazard(hazard), deadline));
     }
 
+    /// Adds a test for what the solver reaches over ideal numbers. It counts for that alone, whatever doubles do.
+    pub fn add_ideal(&mut self, player: &mut Player, mark: MarkId, script: &Script) {
+        let (aim, clock) = (Aim::Mark(mark), player.clock);
+        player.clock = Clock { deadline: Instant::now() + RECORDING, ..clock };
+        let steps = record(player, aim, script).map_or_else(|| stimuli(player, script), |test| test.steps);
+        player.clock = clock;
+        self.set_by[mark] += 1;
+        self.tests.push(Test { aim, steps, marks: vec![mark] });
+    }
+
     fn covers(&self, obligation: &Obligation) -> bool {
         obligation.way(|mark| self.set_by[mark] > 0).is_some()
     }
@@ -69,7 +79,8 @@ impl Suite {
         player.clock = Clock { deadline: Instant::now() + RECORDING, ..clock };
         if matches!(aim, Aim::Hazard(_)) && is_extreme(player, &script) {
             *ledger.fate(aim) = Fate::ReachedAtExtremes;
-        } else if let Some((test, mut marks)) = record(player, aim, &script) {
+        } else if let Some(mut test) = record(player, aim, &script) {
+            let marks = &mut test.marks;
             let coverage = player.stage.coverage;
             let violated = |requirement| {
                 let violation = coverage.obligations.iter().find(|one| one.purpose == Purpose::Violation(requirement));
@@ -77,11 +88,11 @@ impl Suite {
             };
             let violated: Vec<usize> = (0..player.stage.model.requirements.len()).filter(|&at| violated(at)).collect();
             marks.retain(|&mark| coverage.marks[mark].unless_violated.is_none_or(|at| !violated.contains(&at)));
-            for &mark in &marks {
+            for &mark in &test.marks {
                 self.set_by[mark] += 1;
                 ledger.reach(Aim::Mark(mark), &script);
             }
-            self.tests.push((test, marks));
+            self.tests.push(test);
         }
         player.clock = clock;
     }
@@ -93,7 +104,8 @@ impl Suite {
             obligation.ways.iter().flatten().for_each(|&mark| served[mark].push(obligation));
         }
         let mut kept = Vec::new();
-        for (test, marks) in std::mem::take(&mut self.tests) {
+        for test in std::mem::take(&mut self.tests) {
+            let marks = &test.marks;
             let is_for_criterion =
                 |mark: MarkId| served[mark].iter().all(|one| matches!(one.purpose, Purpose::Cover(_)));
             marks.iter().for_each(|&mark| self.set_by[mark] -= 1);

@@ -58,6 +58,7 @@ pub fn every() -> Vec<&'static Code> {
         ironbird_foreign::codes::ALL,
         ironbird_generate::codes::ALL,
         ironbird_prove::codes::ALL,
+        ironbird_lustre::codes::ALL,
         ironbird_formats::codes::ALL,
         ALL,
     ]

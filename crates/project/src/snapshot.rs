@@ -40,10 +40,19 @@ impl Snapshot {
         if paths.is_empty() {
             return Err(not_a_project(project).into());
         }
+        Self::of_files(project, shown_as, paths)
+    }
+
+    fn of_files(project: &Path, shown_as: &Path, paths: Vec<PathBuf>) -> Result<Self, Refusal> {
         let mut snapshot = Self { inputs: Inputs::new(project), shown_as: shown_as.into(), ..Self::default() };
         let mut seen = HashSet::new();
         let diagnostics: Vec<_> = paths.into_iter().filter_map(|path| snapshot.add(path, &mut seen).err()).collect();
         if diagnostics.is_empty() { Ok(snapshot) } else { Err(Refusal { sources: snapshot.sources, diagnostics }) }
+    }
+
+    /// Reads one file, whatever its language.
+    pub(crate) fn of_file(path: &Path) -> Result<Self, Refusal> {
+        Self::of_files(path, path, vec![path.into()])
     }
 
     pub fn sources(&self) -> &Sources {
@@ -135,6 +144,8 @@ fn not_a_project(path: &Path) -> Diagnostic {
     let path_shown = shown(path);
     let (message, hint) = if path.is_dir() {
         (format!("there is no `.ib` file in or below `{path_shown}`"), "`ironbird new DIR` starts a project")
+    } else if has_extension(path, "lus") {
+        (format!("`{path_shown}` is not a project"), "`ironbird generate` reads Lustre, and writes a project that runs")
     } else if has_extension(path, "fmu") {
         (format!("`{path_shown}` is not a project"), "`ironbird new DIR --from FMU` starts one around an FMU")
     } else {

@@ -1,7 +1,7 @@
 //! Decides what is reported of each obligation, requirement and possible fault.
 
 use super::replay::{Evidence, Shown, place};
-use crate::Suite;
+
 use crate::coverage::{justification, qualified};
 use crate::output::write_atomically;
 use crate::snapshot::shown;
@@ -10,6 +10,7 @@ use ironbird_diagnostic::{Diagnostic, Sources, Span};
 use ironbird_evidence::coverage::Excerpt;
 use ironbird_evidence::generation::{Finding, Generated, Status};
 use ironbird_generate::{Aim, Fate, Harvest, Hazard, Job, codes};
+use ironbird_ir::model::Model;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -62,7 +63,8 @@ impl Searched {
 }
 
 pub(super) fn gather(
-    suite: &Suite,
+    sources: &Sources,
+    models: &[Model],
     all: &[Searched],
     evidence: &Evidence,
     proofs: Option<&Path>,
@@ -70,16 +72,14 @@ pub(super) fn gather(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<(), Diagnostic> {
     for (system, (searched, shown)) in all.iter().zip(&evidence.systems).enumerate() {
-        let judge = Judge { searched, shown, sources: &suite.sources, proof_files: searched.export_proofs(proofs)? };
+        let judge = Judge { searched, shown, sources, proof_files: searched.export_proofs(proofs)? };
         report.searched_ticks = report.searched_ticks.saturating_add(searched.harvest.searched);
         for obligation in &searched.job.coverage.obligations {
             match obligation.purpose {
                 Purpose::Violation(at) => {
                     report.requirements.insert(obligation.id.clone(), judge.requirement(obligation, at))
                 }
-                _ => report
-                    .obligations
-                    .insert(qualified(&suite.plan.models, system, obligation), judge.obligation(obligation)),
+                _ => report.obligations.insert(qualified(models, system, obligation), judge.obligation(obligation)),
             };
         }
         report.faults.extend(searched.harvest.hazards.iter().map(|hazard| judge.hazard(hazard)));

@@ -5,6 +5,7 @@
 
 mod files;
 mod findings;
+mod lustre;
 mod pace;
 mod replay;
 mod text;
@@ -12,7 +13,8 @@ mod text;
 pub use findings::Searched;
 
 use crate::coverage::parse_criteria;
-use crate::{Refusal, Snapshot, Suite, Worker};
+use crate::snapshot::has_extension;
+use crate::{Refusal, Snapshot, Worker};
 use files::Folder;
 use ironbird_coverage::{Request, Usage, instrument};
 use ironbird_diagnostic::{Diagnostic, Sources};
@@ -57,13 +59,16 @@ pub struct Generation {
 pub fn generate(project: &Path, options: &GenerateOptions, cancel: &AtomicBool) -> Result<Generation, Refusal> {
     let criteria = parse_criteria(&options.criteria)?;
     let request = Request { goals: criteria.is_empty(), criteria, ..Request::default() };
+    if has_extension(project, "lus") && !project.is_dir() {
+        return lustre::generate(project, request, options, cancel);
+    }
     let mut snapshot = Snapshot::read(project)?;
     let folder = Folder::open(&mut snapshot, options, &request)?;
     let replayer = Replayer { snapshot, request: &request, worker: &options.worker, cancel };
     let mut suite = replayer.compile(&[])?;
     let models = suite.plan.models.clone();
     let paces = pace::resolve(&models, options)?;
-    let solver = find_solver(&models, &mut suite)?;
+    let solver = find_solver(&models, &mut suite.warnings)?;
     let mut evidence = replayer.run(&mut suite)?;
     let mut diagnostics = std::mem::take(&mut suite.warnings);
     diagnostics.extend(evidence.warn_of_failures());
@@ -76,7 +81,13 @@ pub fn generate(project: &Path, options: &GenerateOptions, cancel: &AtomicBool) 
         let (earned, exports_proofs) =
             (evidence.systems[index].marks.keys().copied().collect(), options.proofs.is_some());
         let job = Job { model, coverage, earned, seeks_faults: true, exports_proofs, seed: options.seed, budget };
-        all.push(search(job, solver.as_ref(), options, cancel, &mut diagnostics));
+        all.push(search(
+            job,
+            Engines { solver: solver.as_ref(), ..Engines::default() },
+            options,
+            cancel,
+            &mut diagnostics,
+        ));
     }
 
     let mut report = Generated::new(options.seed);
@@ -87,20 +98,24 @@ pub fn generate(project: &Path, options: &GenerateOptions, cancel: &AtomicBool) 
         }
     }
     let proofs = options.proofs.as_deref();
-    findings::gather(&suite, &all, &evidence, proofs, &mut report, &mut diagnostics)?;
+    findings::gather(&suite.sources, &suite.plan.models, &all, &evidence, proofs, &mut report, &mut diagnostics)?;
     if report.obligations.is_empty() {
         diagnostics.push(nothing_to_cover(&request));
     }
+    Ok(conclude(report, suite.sources, diagnostics, cancel))
+}
+
+fn conclude(mut report: Generated, sources: Sources, diagnostics: Vec<Diagnostic>, cancel: &AtomicBool) -> Generation {
     report.conclude();
     if cancel.load(Ordering::Relaxed) {
         report.verdict = RunVerdict::Cancelled;
     } else if diagnostics.iter().any(Diagnostic::is_error) {
         report.verdict = RunVerdict::Error;
     }
-    Ok(Generation { report, sources: suite.sources, diagnostics })
+    Generation { report, sources, diagnostics }
 }
 
-fn find_solver(models: &[Model], suite: &mut Suite) -> Result<Option<Solver>, Diagnostic> {
+fn find_solver(models: &[Model], warnings: &mut Vec<Diagnostic>) -> Result<Option<Solver>, Diagnostic> {
     if models.iter().all(|model| !model.foreign.is_empty()) {
         return Ok(None);
     }
@@ -108,7 +123,7 @@ fn find_solver(models: &[Model], suite: &mut Suite) -> Result<Option<Solver>, Di
         Ok(solver) => Ok(Some(solver)),
         Err(diagnostic) if diagnostic.is_error() => Err(diagnostic),
         Err(warning) => {
-            suite.warnings.push(warning);
+            warnings.push(warning);
             Ok(None)
         }
     }
@@ -117,13 +132,13 @@ fn find_solver(models: &[Model], suite: &mut Suite) -> Result<Option<Solver>, Di
 /// A system that cannot be searched leaves all its obligations unknown.
 fn search(
     job: Job,
-    solver: Option<&Solver>,
+    engines: Engines,
     options: &GenerateOptions,
     cancel: &AtomicBool,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Searched {
     let harvest = if job.model.foreign.is_empty() {
-        ironbird_generate::generate(&job, Engines { solver, ..Engines::default() }, cancel)
+        ironbird_generate::generate(&job, engines, cancel)
     } else {
         generate_in_worker(&job, &options.searcher, cancel)
     };

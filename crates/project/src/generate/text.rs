@@ -56,18 +56,7 @@ impl Draft<'_> {
     }
 
     fn value(&self, signal: SignalId, word: Word) -> String {
-        match self.model.signals[signal].ty {
-            Type::Enum(id) => {
-                let enumeration = &self.model.enums[id];
-                format!("{}.{}", spell_name(&enumeration.name), spell_name(&enumeration.variants[word as usize]))
-            }
-            // The literal would lose the sign, or be too large before it is negated.
-            Type::Real if word == (-0.0f64).to_bits() => "-0.0".into(),
-            ty @ (Type::Int | Type::Duration) if word as i64 == i64::MIN => {
-                format!("{} - {}", self.model.show(ty, word + 1), self.model.show(ty, 1))
-            }
-            ty => self.model.show(ty, word),
-        }
+        literal(self.model, self.model.signals[signal].ty, word)
     }
 
     fn all(&self, values: &[(SignalId, Word)]) -> String {
@@ -114,4 +103,19 @@ fn near(name: &str, value: f64, declared: f64) -> String {
         if least.parse().is_ok_and(|least: f64| declared > least) { Value::Real(declared).to_string() } else { least };
     let shown = if is_zero { 0.0 } else { digits.parse().ok().filter(|near: &f64| near.is_finite()).unwrap_or(value) };
     format!("{name} == {} +- {tolerance}", Value::Real(shown))
+}
+
+pub(super) fn literal(model: &Model, ty: Type, word: Word) -> String {
+    match ty {
+        Type::Enum(id) => {
+            let enumeration = &model.enums[id];
+            format!("{}.{}", spell_name(&enumeration.name), spell_name(&enumeration.variants[word as usize]))
+        }
+        // The literal would lose the sign, or be too large before it is negated.
+        Type::Real if word == (-0.0f64).to_bits() => "-0.0".into(),
+        ty @ (Type::Int | Type::Duration) if word as i64 == i64::MIN => {
+            format!("{} - {}", model.show(ty, word + 1), model.show(ty, 1))
+        }
+        ty => model.show(ty, word),
+    }
 }
