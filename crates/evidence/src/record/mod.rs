@@ -42,6 +42,7 @@ pub struct Record {
     /// Those with a case in this run, in source order.
     pub scenarios: Vec<ScenarioRecord>,
     /// All of the project's, whatever was selected.
+    #[serde(default)]
     pub requirements: Vec<crate::traceability::Declared>,
     /// The cases that were chosen to have their traces kept.
     pub traces: Vec<KeptTrace>,
