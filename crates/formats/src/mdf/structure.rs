@@ -81,7 +81,7 @@ impl Mdf {
         };
         let record_sizes =
             Arc::new(HashMap::from_iter(blocks.iter().map(|(_, block)| (block.field(0, 8), size(block)))));
-        for (address, block) in blocks.iter().filter(|(_, block)| size(block).is_some()) {
+        for (address, block) in &blocks {
             self.note(block);
             self.add_channels(block.link(1), seen)?;
             self.groups.push(Group {

@@ -1,6 +1,7 @@
 //! Requirements from two columns of a table.
 
 use super::{Entry, Fields, ID_NAMES, Listing, TEXT_NAMES, refusal};
+use crate::codes::BAD_REQUIREMENTS_FILE;
 use crate::table::{Header, Table};
 use ironbird_diagnostic::Diagnostic;
 use std::collections::HashMap;
@@ -9,17 +10,26 @@ pub fn read(table: &Table, fields: &Fields) -> Result<Listing, Diagnostic> {
     let header = &table.header;
     let id = position(header, fields.id.as_deref(), &ID_NAMES, "id")?;
     let text = position(header, fields.text.as_deref(), &TEXT_NAMES, "text")?;
-    let (mut listing, mut seen) = (Listing::default(), HashMap::new());
+    let (mut listing, mut seen, mut wordless) = (Listing::default(), HashMap::new(), Vec::new());
     for row in 0..table.lines.len() {
         let entry = Entry::new(table.text(row, id)?, table.text(row, text)?);
-        if entry.id.is_empty() {
+        if entry.id.is_empty() || entry.text.is_empty() {
             listing.skipped += 1;
+            wordless.extend(Some(entry.id).filter(|id| !id.is_empty()));
         } else if let Some(first) = seen.insert(entry.id.clone(), table.lines[row]) {
             let error = refusal(format!("`{}` is also the ID in {} {first}", entry.id, header.row_word()));
             return Err(table.in_cell(row, id, error));
         } else {
             listing.entries.push(entry);
         }
+    }
+    if let Some(first) = wordless.first() {
+        let message = format!(
+            "`{}`: rows with an ID and no text are skipped ({}, from `{first}` on)",
+            header.file,
+            wordless.len()
+        );
+        listing.warnings.push(Diagnostic::warning(BAD_REQUIREMENTS_FILE, message));
     }
     Ok(listing)
 }
