@@ -16,11 +16,16 @@ const FIRST_LANES = 5;
 const AROUND_MARK = { before: 300, after: 100 };
 
 export class Plot {
-  /** @param {import("./trace.js").Trace} trace @param {Annotations} annotations */
-  constructor(trace, { marks, bands, signals }) {
+  /**
+   * The rows of a `sampled` trace are a recording's, and no ticks.
+   * @param {import("./trace.js").Trace} trace @param {Annotations} annotations
+   */
+  constructor(trace, { marks, bands, signals }, sampled = false) {
     const { time } = trace;
     this.trace = trace;
-    this.tick = time.length > 1 ? time[1] - time[0] : 1;
+    this.sampled = sampled;
+    const leastGap = () => time.reduce((least, at, row) => Math.min(least, at - time[row - 1] || least), 1);
+    this.tick = sampled || time.length < 2 ? leastGap() : time[1] - time[0];
     // A fault happens in the tick after the last row.
     this.whole = { from: time[0], to: Math.max(time[time.length - 1], this.tick, ...marks.map((mark) => mark.time)) };
     const at = marks[0]?.time;
@@ -147,7 +152,7 @@ export class Plot {
   point(time) {
     const row = rowAt(this.trace.time, time + this.tick / 2);
     this.cursor = this.trace.time[row];
-    this.readout.textContent = `tick ${row} · ${brief(this.cursor, 12)} s`;
+    this.readout.textContent = `${this.sampled ? "" : `tick ${row} · `}${brief(this.cursor, 12)} s`;
     this.hairline.style.left = `${this.xOf(this.cursor)}px`;
     this.hairline.hidden = !this.inView(this.cursor);
     for (const [{ values, labels }, { value }] of this.lanes) value.textContent = labels[values[row]] ?? String(values[row]);
