@@ -7,7 +7,7 @@ use ironbird_ir::model::Type;
 use ironbird_ir::{Value, Word};
 
 /// The most work that goes into one witness.
-const MOST_WORK: u64 = 3_000_000;
+const MOST_WORK: u64 = 1_000_000;
 /// A try may run this much longer than the witness, since a change that is dropped may have hurried it a little.
 const SLACK: u64 = 4;
 

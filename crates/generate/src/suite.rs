@@ -74,7 +74,9 @@ impl Suite {
     fn add(&mut self, player: &mut Player, ledger: &mut Ledger, aim: Aim, deadline: Instant) {
         let Some(witness) = ledger.witnesses.get(&aim).filter(|_| self.tried.insert(aim)) else { return };
         let clock = player.clock;
-        player.clock = Clock { deadline, ..clock };
+        // If time is short, it leaves some for the other witnesses.
+        let share = deadline.saturating_duration_since(Instant::now()) / 4;
+        player.clock = Clock { deadline: Instant::now() + share, ..clock };
         let script = simplify(player, aim, witness);
         player.clock = Clock { deadline: Instant::now() + RECORDING, ..clock };
         if matches!(aim, Aim::Hazard(_)) && is_extreme(player, &script) {

@@ -19,6 +19,8 @@ pub struct Snapshot {
     pub(crate) inputs: Inputs,
     /// What stands for the project in the paths that are shown.
     pub(crate) shown_as: PathBuf,
+    /// Whether systems without a scenario are made ready to run too.
+    pub(crate) builds_all: bool,
 }
 
 #[derive(Clone)]

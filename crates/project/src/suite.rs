@@ -34,7 +34,7 @@ impl Snapshot {
     pub fn prepare(self, selection: &Selection) -> Result<Suite, Refusal> {
         let profiles = profile::parse(selection.profile.as_deref().unwrap_or("mil"))?;
         let profile = profiles[0];
-        let Snapshot { mut sources, files, inputs, shown_as } = self;
+        let Snapshot { mut sources, files, inputs, shown_as, builds_all } = self;
         let ids: Vec<_> = files.iter().map(|file| file.id).collect();
         let mut fmus = Fmus::new(&files, &inputs);
         let Compiled { mut plan, campaigns, mut diagnostics, remarks, .. } =
@@ -52,7 +52,7 @@ impl Snapshot {
         }
         for plan in [&mut plan].into_iter().chain(&mut sil_plan) {
             diagnostics.extend(check_replaced(plan));
-            diagnostics.extend(c::build_parts(plan, &files, &mut sources, &inputs));
+            diagnostics.extend(c::build_parts(plan, builds_all, &files, &mut sources, &inputs));
             refuse_errors(&mut sources, &mut diagnostics)?;
         }
         if profiles.contains(&Profile::Sil) {

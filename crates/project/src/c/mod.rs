@@ -19,9 +19,10 @@ use std::{env, fs};
 const MOST_ERRORS: usize = 20;
 const LARGEST_FILE: u64 = 1 << 30;
 
-/// Builds the C parts of the systems that have a scenario, and gives what is wrong with them.
+/// Builds the C parts of the systems that have a scenario, or of `all`, and gives what is wrong with them.
 pub(crate) fn build_parts(
     plan: &mut Plan,
+    all: bool,
     files: &[ProjectFile],
     sources: &mut Sources,
     inputs: &Inputs,
@@ -29,7 +30,7 @@ pub(crate) fn build_parts(
     let tested: HashSet<usize> = plan.scenarios.iter().map(|scenario| scenario.model).collect();
     let mut reporter = Reporter { sources, added: HashMap::new() };
     let (mut diagnostics, mut done) = (Vec::new(), Vec::<CCode>::new());
-    for (_, model) in plan.models.iter_mut().enumerate().filter(|(index, _)| tested.contains(index)) {
+    for (_, model) in plan.models.iter_mut().enumerate().filter(|(index, _)| all || tested.contains(index)) {
         for part in (0..model.foreign.len()).map(Id::new) {
             let Implementation::C(code) = &mut model.foreign[part].implementation else { continue };
             // The instances of one component mostly share their code.

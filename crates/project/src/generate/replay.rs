@@ -102,7 +102,7 @@ pub(super) struct Replayer<'a> {
 impl Replayer<'_> {
     /// The project with further files.
     pub fn compile(&self, added: &[(PathBuf, String)]) -> Result<Suite, Refusal> {
-        let mut snapshot = self.snapshot.clone();
+        let mut snapshot = Snapshot { builds_all: true, ..self.snapshot.clone() };
         for (path, text) in added {
             let id = snapshot.sources.add(shown(path), text);
             snapshot.files.push(ProjectFile { id, path: path.clone() });
