@@ -76,7 +76,8 @@ SHAPES = {
     "x: Doublet(3)": lambda t: 5 if t <= 1 else -1 if t <= 2 else 2,
     "x: Up(by = 4) for 2 s, Up(-6)": lambda t: 2 + 2 * t if t <= 2 else 6 - 3 * (t - 2),
 }
-TEMPLATES = """segment Doublet(height, width = 1 s) { step(height) for width, step(-2 * height) for width, step(height) }
+TEMPLATES = """
+segment Doublet(height, width = 1 s) { step(height) for width, step(-2 * height) for width, step(height) }
 segment Up(by) { ramp(x + by) }
 phase Ascent(signal, to, length = 4 s) for length { signal: ramp(to) }
 """
@@ -171,6 +172,23 @@ def test_an_interface_document_gives_initial_values(fly, tmp_path, name):
     (tmp_path / "signals.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
     [trace] = fly(mission("x: slope(1)", rest=f'interface "{name}"'))
     assert (trace["x"], set(trace["mode"])) == ([7.5 + t for t in TIMES], {"On"})
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("y: table([0 s], [1e300], scale = 1e300)", "NaN or infinite"),
+        ("x: slope(1000)", "outside its range"),
+        ("x: step(1000)", "outside its range"),
+        ("y: hold for x * 50 ms, set(1)", "not a multiple of the tick"),
+        ("y: sine(1, 0 s)", "greater than zero"),
+    ],
+)
+def test_a_segment_that_faults_stops_its_case(document, tmp_path, body, expected):
+    (tmp_path / "m.ib").write_text(SYSTEM + mission(body))
+    [case] = document("run", exit_code=4)["cases"]
+    assert expected in case["fault"]["message"]
+    assert body.split(": ")[1].split(", set")[0] in case["fault"]["source"]
 
 
 def test_pairwise_cases_hold_every_pair_that_is_not_excluded(document, tmp_path):

@@ -87,6 +87,9 @@ fn document<'a>(table: &Arc<Table>, span: Span) -> Result<Vec<Entry<'a>>, Diagno
     let name = find(NAME)?.map_or_else(|| table.header.require(NAME[0]).map(|column| column.position), Ok)?;
     let (direction, ty, unit, initial, element) =
         (find(DIRECTION)?, find(TYPE)?, find(UNIT)?, find(INITIAL)?, find(ELEMENT)?);
+    if table.lines.is_empty() {
+        return Err(table.header.in_column(name, Diagnostic::error(INTERFACE_MISMATCH, "it lists no signal")));
+    }
     let mut entries = Vec::new();
     for row in 0..table.lines.len() {
         let cell = |column: Option<usize>| {

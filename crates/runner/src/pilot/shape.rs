@@ -3,7 +3,7 @@
 use super::controls::Controls;
 use ironbird_ir::mission::{Program, Register, Samples, Segment, Shape, Track};
 use ironbird_ir::model::{ExprId, Type};
-use ironbird_ir::op::{Binary, finite};
+use ironbird_ir::op::{Binary, Undefined, finite};
 use ironbird_ir::outcome::{Cause, Fault};
 use ironbird_ir::{Kind, Word};
 
@@ -239,6 +239,9 @@ impl<'a, 'c, 'p, 's> Desk<'a, 'c, 'p, 's> {
         let (samples, tick) = (&program.samples[table.samples], self.controls.tick());
         let next = table.passed(samples, (elapsed as i64 + 1) * tick);
         let (before, is_last) = (next.saturating_sub(1), next == samples.times.len());
+        if self.ty == Type::Real && !table.real(samples, before).is_finite() {
+            return Err(self.controls.refusal(Cause::Arithmetic, Undefined::NotFinite.to_string(), self.segment.span));
+        }
         if self.ty != Type::Real {
             self.level(samples.values[before])?;
         } else if next == 0 || is_last {
