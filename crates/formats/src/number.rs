@@ -168,7 +168,7 @@ mod tests {
 
     fn last(separator: u8, cells: &[&str]) -> Result<f64, Unreadable> {
         let mut notation = Notation::beside(separator);
-        cells.iter().map(|cell| notation.read(cell).map(|number| number.real(0))).fold(Ok(0.0), |_, last| last)
+        cells.iter().map(|cell| notation.read(cell).map(|number| number.real(0))).collect::<Vec<_>>().pop().unwrap()
     }
 
     #[test]
