@@ -159,5 +159,5 @@ fn verdicts_equal_those_of_visiting_every_state() {
             }
         }
     }
-    assert!(covered > 200 && unreachable > 20, "{covered} {unreachable}");
+    assert!(covered > 100 && unreachable > 100, "{covered} {unreachable}");
 }
