@@ -25,6 +25,22 @@ pub struct Generated {
     pub seed: u64,
     /// How many ticks search went through, those that it leapt included.
     pub searched_ticks: u64,
+    /// For `--purpose`: the automata on the way from each chart to its tests.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stages: Vec<PurposeStage>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct PurposeStage {
+    pub purpose: String,
+    /// `specification`, `purpose` or `product`, or one of these and `grid`.
+    pub stage: &'static str,
+    pub states: u64,
+    pub transitions: u64,
+    pub clocks: u64,
+    /// A grid's step, in seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub granularity: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
@@ -52,7 +68,7 @@ pub enum Status {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Finding {
     pub status: Status,
-    /// A criterion, or `goal`, `procedure`, `violation` or `fault`.
+    /// A criterion, or `goal`, `procedure`, `purpose`, `violation` or `fault`.
     pub kind: &'static str,
     pub system: String,
     #[serde(flatten)]
@@ -79,6 +95,7 @@ pub struct Finding {
 pub struct WrittenTest {
     pub name: String,
     pub file: String,
+    /// 0 for a test from a chart, whose length depends on the system.
     pub ticks: u64,
     /// The obligations that it is the first to cover, or helps to.
     pub covers: Vec<String>,
@@ -89,7 +106,18 @@ impl Generated {
     pub fn new(seed: u64) -> Self {
         let (counts, obligations, requirements, faults, tests, removed) = Default::default();
         let verdict = RunVerdict::Inconclusive;
-        Generated { verdict, counts, obligations, requirements, faults, tests, removed, seed, searched_ticks: 0 }
+        Generated {
+            verdict,
+            counts,
+            obligations,
+            requirements,
+            faults,
+            tests,
+            removed,
+            seed,
+            searched_ticks: 0,
+            stages: Vec::new(),
+        }
     }
 
     /// Works the counts and the verdict out from the findings.

@@ -3,7 +3,7 @@
 /**
  * @typedef {{ file: string, line: number, source: string, tick?: number, time?: number }} Moment
  * @typedef {Record<string, boolean | number | string>} Values
- * @typedef {Moment & { action: string, status: string, observed?: Values }} Step
+ * @typedef {Moment & { action: string, status: string, observed?: Values, note?: string }} Step
  *
  * @typedef {{ verdict: string, tick?: number, time?: number, arose_time?: number, values?: Values }} Judgement
  *

@@ -3,6 +3,7 @@
 import { annotationsOf } from "./annotations.js";
 import { badge, element, grouped, table } from "./dom.js";
 import { Plot } from "./plot.js";
+import { sequencePart } from "./sequence.js";
 import { parseTrace } from "./trace.js";
 
 /** @typedef {{ csv: string } | { omitted: string } | undefined} CaseTrace */
@@ -39,7 +40,7 @@ function documentPart(result) {
 }
 
 /** In the order of the page. Each gives an element, or nothing. */
-const CASE_PARTS = [explanationPart, plotPart, stepsPart, documentPart];
+const CASE_PARTS = [explanationPart, sequencePart, plotPart, stepsPart, documentPart];
 
 /** @param {import("./annotations.js").Case} result @param {CaseTrace} trace */
 export function caseDetail(result, trace) {

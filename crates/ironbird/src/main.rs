@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod exit;
 mod interrupt;
+mod purposes;
 mod report;
 
 use clap::Parser;

@@ -60,6 +60,7 @@ pub fn every() -> Vec<&'static Code> {
         ironbird_prove::codes::ALL,
         ironbird_lustre::codes::ALL,
         ironbird_formats::codes::ALL,
+        ironbird_timed::codes::ALL,
         ALL,
     ]
     .concat();

@@ -15,6 +15,7 @@ pub struct Suite {
     pub plan: Plan,
     /// All of the project's, whatever is selected.
     pub campaigns: Vec<CampaignEntry>,
+    pub automata: Vec<ironbird_timed::Specification>,
     pub warnings: Vec<Diagnostic>,
     /// Warnings that only `check` points out.
     pub remarks: Vec<Diagnostic>,
@@ -37,7 +38,7 @@ impl Snapshot {
         let Snapshot { mut sources, files, inputs, shown_as, builds_all } = self;
         let ids: Vec<_> = files.iter().map(|file| file.id).collect();
         let mut fmus = Fmus::new(&files, &inputs);
-        let Compiled { mut plan, campaigns, mut diagnostics, remarks, .. } =
+        let Compiled { mut plan, campaigns, automata, mut diagnostics, remarks, .. } =
             compile(&mut sources, &ids, &Options { profile }, &mut fmus);
         refuse_errors(&mut sources, &mut diagnostics)?;
         let entries = campaigns.iter().map(|campaign| entry(campaign, &plan)).collect();
@@ -62,6 +63,7 @@ impl Snapshot {
             sources,
             plan,
             campaigns: entries,
+            automata,
             warnings: diagnostics,
             remarks,
             profile,

@@ -25,6 +25,7 @@ const MODULES: &[&str] = &[
     include_str!("../../web/plot.js"),
     include_str!("../../web/annotations.js"),
     include_str!("../../web/embedded.js"),
+    include_str!("../../web/sequence.js"),
     include_str!("../../web/case.js"),
     include_str!("../../web/cases.js"),
     include_str!("../../web/excerpts.js"),

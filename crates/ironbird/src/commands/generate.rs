@@ -1,14 +1,16 @@
 use crate::arguments::{Project, wall_time};
 use crate::console::{Answer, Console};
 use crate::exit::Exit;
+use crate::purposes::Purposes;
 use crate::report::generation;
-use ironbird_project::{GenerateOptions, Generation, Refusal, generate};
+use ironbird_project::{GenerateOptions, Generation, Refusal, generate, generate_for_purposes};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 /// Make tests for goals or coverage criteria, and prove the rest unreachable
 #[derive(clap::Args)]
+#[command(mut_arg("purpose", |purpose| purpose.conflicts_with_all(["cover", "fresh", "dwell", "rate", "proofs"])))]
 pub struct Arguments {
     #[command(flatten)]
     project: Project,
@@ -36,10 +38,12 @@ pub struct Arguments {
     /// Write each proof into this folder as SMT-LIB, for a second solver
     #[arg(long, value_name = "DIR")]
     proofs: Option<PathBuf>,
+    #[command(flatten)]
+    purposes: Purposes,
 }
 
 pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> Result<Exit, Refusal> {
-    let Arguments { project, cover, budget, seed, out, fresh, dwell, rate, proofs } = arguments;
+    let Arguments { project, cover, budget, seed, out, fresh, dwell, rate, proofs, purposes } = arguments;
     let (worker, searcher, began) = (super::worker::command(), super::worker::search_command(), Instant::now());
     let options = GenerateOptions {
         criteria: cover,
@@ -53,7 +57,10 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
         worker,
         searcher,
     };
-    let Generation { report, sources, diagnostics } = generate(&project.path, &options, cancel)?;
+    let Generation { report, sources, diagnostics } = match purposes.purpose[..] {
+        [] => generate(&project.path, &options, cancel)?,
+        _ => generate_for_purposes(&project.path, &purposes.options(options.out, false))?,
+    };
     let (lines, exit) = (generation::lines(&report, began.elapsed()), report.verdict.into());
     Ok(console.answer(Answer { body: report, lines, sources: &sources, diagnostics: &diagnostics, exit }))
 }

@@ -13,6 +13,13 @@ const MOST_LISTED: usize = 40;
 pub fn lines(report: &Generated, spent: Duration) -> Vec<String> {
     let colour = takes_colour(&io::stdout());
     let mut text = String::new();
+    for stage in &report.stages {
+        let (states, transitions) = (counted(stage.states, "state"), counted(stage.transitions, "transition"));
+        let detail =
+            stage.granularity.map_or_else(|| counted(stage.clocks, "clock"), |step| format!("a step of {step} s"));
+        let line = format!("{} {}: {states}, {transitions}, {detail}", printable(&stage.purpose), stage.stage);
+        text += &Label::good("Built").line(colour, &line);
+    }
     let is_written = |found: &Finding| matches!(found.kind, "goal" | "procedure");
     let mut all: Vec<_> = report.obligations.iter().collect();
     all.sort_by_key(|&(_, found)| &found.excerpt);

@@ -20,12 +20,12 @@ pub(super) struct Folder {
     discarded: Vec<PathBuf>,
 }
 
-pub(super) fn seal(body: &str) -> String {
+pub(crate) fn seal(body: &str) -> String {
     format!("{SEAL}{}\n{body}", &sha256(body.as_bytes())[..HASH_LENGTH])
 }
 
 /// What Git or an editor does to line endings is no edit.
-fn is_unedited(text: &str) -> bool {
+pub(crate) fn is_unedited(text: &str) -> bool {
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     text.split_once('\n').is_some_and(|(_, body)| seal(body) == text)
 }

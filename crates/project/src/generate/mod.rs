@@ -10,6 +10,7 @@ mod pace;
 mod replay;
 mod text;
 
+pub(crate) use files::{is_unedited, seal};
 pub use findings::Searched;
 
 use crate::coverage::parse_criteria;

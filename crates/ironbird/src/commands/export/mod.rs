@@ -1,6 +1,7 @@
 //! One file for each format, with its `Arguments` and its `execute`.
 
 mod c;
+mod ttcn3;
 
 use crate::{Console, Exit};
 use ironbird_project::Refusal;
@@ -15,6 +16,7 @@ pub struct Arguments {
 
 commands! {
     C => c,
+    Ttcn3 => ttcn3,
 }
 
 pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> Result<Exit, Refusal> {
