@@ -26,6 +26,7 @@ mod tolerance;
 
 pub use goal::codes as goal_codes;
 pub use mission::codes as mission_codes;
+pub use mission::cover_pairs;
 pub use requirement::codes as requirement_codes;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};

@@ -51,7 +51,10 @@ pub fn plan(
         builder.goals(items.iter().map(|&(_, item)| item));
         for (position, item) in items {
             match item {
-                Item::Scenario(scenario) => scenarios.push((position, builder.scenario(scenario, models.len()))),
+                Item::Scenario(scenario) => {
+                    let own = builder.scenario(scenario, models.len());
+                    scenarios.push((position, builder.fly(scenario, own, &scenarios)));
+                }
                 Item::Profile(profile) => builder.check_profile(profile),
                 _ => {}
             }

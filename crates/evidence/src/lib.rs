@@ -5,12 +5,14 @@
 
 pub mod answers;
 mod case;
+pub mod chart;
 pub mod codes;
 pub mod compare;
 pub mod coverage;
 mod diagnostic;
 pub mod document;
 mod explanation;
+pub mod explored;
 mod flight;
 pub mod generation;
 pub mod html;

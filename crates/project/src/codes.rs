@@ -53,6 +53,7 @@ pub fn every() -> Vec<&'static Code> {
         ironbird_compile::requirement_codes::ALL,
         ironbird_evidence::codes::ALL,
         ironbird_compile::stand_in_codes::ALL,
+        crate::explore::codes::ALL,
         crate::c::codes::ALL,
         ironbird_compile::goal_codes::ALL,
         ironbird_foreign::codes::ALL,

@@ -6,6 +6,7 @@
 mod c;
 pub mod codes;
 mod coverage;
+pub mod explore;
 mod export;
 mod fmus;
 mod format;
@@ -32,6 +33,7 @@ mod suite;
 mod tables;
 
 pub use coverage::{Measured, parse_criteria};
+pub use export::MissionFormat;
 pub use generate::{GenerateOptions, Generation, Searched, generate};
 pub use git::Inquiry;
 pub use inputs::Inputs;

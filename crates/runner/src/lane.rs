@@ -8,7 +8,9 @@ use crate::watch::Watch;
 use crate::{Options, Simulation, System, fault, trace_name};
 use ironbird_ir::outcome::{Cause, Fault, Outcome};
 use ironbird_ir::plan::{Cases, Plan};
+use ironbird_ir::scenario::Scenario;
 use std::io;
+use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
@@ -60,13 +62,21 @@ pub(crate) struct Lane<'a, 'b> {
     pub sil: Option<Box<Lane<'a, 'b>>>,
     /// For each model that has come up: its simulation, or why a foreign part would not load.
     simulations: Vec<Option<Result<Simulation<'a>, Fault>>>,
+    /// Runs in place of the plan's scenario.
+    pub variant: Option<Rc<Scenario>>,
     watch: Watch,
 }
 
 impl<'a, 'b> Lane<'a, 'b> {
     pub fn new(workload: &'a Workload<'b>) -> Self {
         let sil = workload.sil.as_deref().map(|sil| Box::new(Lane::new(sil)));
-        Lane { workload, sil, watch: Watch::new(), simulations: workload.plan.models.iter().map(|_| None).collect() }
+        Lane {
+            workload,
+            sil,
+            variant: None,
+            watch: Watch::new(),
+            simulations: workload.plan.models.iter().map(|_| None).collect(),
+        }
     }
 
     /// Compiles a model and loads its foreign parts, unless that has been done.
@@ -108,7 +118,8 @@ impl<'a, 'b> Lane<'a, 'b> {
     fn execute(&mut self, index: u64) -> io::Result<Outcome> {
         let workload = self.workload;
         let case = workload.cases.get(index);
-        let scenario = &workload.plan.scenarios[case.scenario];
+        let variant = self.variant.clone();
+        let scenario = variant.as_deref().unwrap_or(&workload.plan.scenarios[case.scenario]);
         let Options { traces, failure_traces, .. } = workload.options;
         let is_watched = traces.is_none() && failure_traces.is_some() && workload.is_foreign(index);
         let allowance = is_watched.then(|| self.watch.begin());

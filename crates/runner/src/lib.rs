@@ -12,6 +12,7 @@ mod schedule;
 mod simulation;
 mod system;
 mod trace;
+mod trials;
 mod watch;
 mod worker;
 
@@ -21,7 +22,8 @@ pub use generated::{build_generated, generated_c};
 pub use schedule::run;
 pub use simulation::{Simulation, Stimulus};
 pub use system::System;
-pub use trace::trace_name;
+pub use trace::{trace_heading, trace_name};
+pub use trials::{Trial, with_trials};
 pub use worker::serve_worker;
 pub use worker::{run_errand, serve_errand};
 

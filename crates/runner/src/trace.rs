@@ -4,7 +4,7 @@ use crate::watch::Allowance;
 use crate::{Simulation, System};
 use ironbird_ir::Word;
 use ironbird_ir::lower::Demands;
-use ironbird_ir::model::{ExprId, Role, Type};
+use ironbird_ir::model::{ExprId, Role, Signal, Type};
 use ironbird_ir::outcome::Fault;
 use ironbird_ir::scenario::Scenario;
 use ironbird_ir::step::Slot;
@@ -23,6 +23,16 @@ pub fn trace_name(index: u64, case_name: &str) -> String {
     let mut name = words.fold(format!("{:04}", index + 1), |name, word| name + "-" + &word.to_ascii_lowercase());
     name.truncate(100);
     name + ".csv"
+}
+
+/// The cell that heads a signal's column.
+pub fn trace_heading(signal: &Signal) -> String {
+    let unit = match signal.ty {
+        Type::Duration => Some("s"),
+        Type::Enum(_) => None,
+        _ => signal.unit.as_deref(),
+    };
+    text(&unit.map_or_else(|| signal.name.clone(), |unit| format!("{} [{unit}]", signal.name))).into()
 }
 
 enum Cell {
@@ -56,16 +66,16 @@ impl Trace {
             if matches!(signal.role, Role::Follower | Role::Probe) || (signal.is_static() && !changed()) {
                 continue;
             }
-            let (cell, unit) = match signal.ty {
-                Type::Bool | Type::Int => (Cell::Int, signal.unit.as_deref()),
-                Type::Real => (Cell::Real, signal.unit.as_deref()),
-                Type::Duration => (Cell::Seconds, Some("s")),
+            let cell = match signal.ty {
+                Type::Bool | Type::Int => Cell::Int,
+                Type::Real => Cell::Real,
+                Type::Duration => Cell::Seconds,
                 Type::Enum(id) => {
-                    (Cell::Variant(model.enums[id].variants.iter().map(|name| text(name).into()).collect()), None)
+                    Cell::Variant(model.enums[id].variants.iter().map(|name| text(name).into()).collect())
                 }
             };
             header.push(',');
-            header += &text(&unit.map_or_else(|| signal.name.clone(), |unit| format!("{} [{unit}]", signal.name)));
+            header += &trace_heading(signal);
             columns.push((layout.signal(id), cell));
         }
         let buffer = format!("{header},{TICK_COLUMN}\n").into_bytes();

@@ -45,6 +45,9 @@ ironbird_diagnostic::codes! {
     MISSION_TOO_LARGE = "IB1015":
         "A mission has at most 1,000,000 cases and 1,000,000 segments, a phase 10,000 test points, and a pairwise \
          combination 2,000 test points. Segments nest at most 32 deep.";
+    BAD_FLY = "IB1401":
+        "`fly` names one case of a mission on the same system, as `list` shows it but without swept values. Beside \
+         it, a scenario has only `sweep`, `open`, `repeat`, `verifies` and `waives`.";
     BAD_OPEN = "IB1016":
         "An open parameter is a number or a duration, with a range that holds its default. The range is written \
          after `in`, or is the one that the parameter or input is declared with.";

@@ -4,6 +4,7 @@
 mod arguments;
 mod chart;
 pub mod codes;
+mod fly;
 mod interface;
 mod models;
 mod outline;
@@ -13,6 +14,7 @@ mod samples;
 mod segment;
 mod template;
 
+pub use chart::cover_pairs;
 pub use outline::outlines;
 
 use crate::builder::{Builder, Timing};

@@ -6,8 +6,15 @@ use crate::{Counts, verdict_word};
 use serde_json::Value;
 
 /// In the order of the page.
-pub(super) const OF_RUN: &[fn(&Record) -> Option<Section>] =
-    &[diagnostics, scenarios, crate::requirement::triggers, super::coverage::section, cases, what_ran];
+pub(super) const OF_RUN: &[fn(&Record) -> Option<Section>] = &[
+    diagnostics,
+    scenarios,
+    crate::chart::charts,
+    crate::requirement::triggers,
+    super::coverage::section,
+    cases,
+    what_ran,
+];
 
 pub(super) fn lead(record: &Record) -> Html {
     let counts = &record.result.counts;

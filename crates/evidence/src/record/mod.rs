@@ -44,6 +44,9 @@ pub struct Record {
     /// All of the project's, whatever was selected.
     #[serde(default)]
     pub requirements: Vec<crate::traceability::Declared>,
+    /// Of the missions that were selected.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub charts: Vec<crate::chart::ChartRecord>,
     /// The cases that were chosen to have their traces kept.
     pub traces: Vec<KeptTrace>,
 }

@@ -1,10 +1,12 @@
 //! Missions. A [`Chart`] needs no system; a [`Program`] ties it to one; a [`Flight`] is one path with its cases.
 
 mod chart;
+mod edge;
 mod log;
 mod program;
 
 pub use chart::{Category, Chart, Class, Event, Group, Path, Phase, TestPoint, Timing, Trigger};
+pub use edge::Edge;
 pub use log::{Log, Shortfall, Stretch};
 pub use program::{
     Ending, EventProgram, PhaseProgram, Profile, Program, Register, Samples, Segment, Shape, Switch, Track, Watch,

@@ -8,7 +8,7 @@ use ironbird_project::import::Import;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
-/// Bring another tool's file into a project: requirements from ReqIF, CSV, TSV or xlsx
+/// Bring another tool's file into a project: requirements from ReqIF, CSV, TSV or xlsx, or a mission from XML
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Its extension tells its format

@@ -24,6 +24,7 @@ macro_rules! commands {
 mod check;
 mod compare;
 mod explain;
+mod explore;
 mod export;
 mod fmt;
 mod generate;
@@ -45,6 +46,7 @@ commands! {
     Run => run,
     Generate => generate,
     Monitor => monitor,
+    Explore => explore,
     History => history,
     Compare => compare,
     Merge => merge,

@@ -1,5 +1,6 @@
 //! Brings other tools' files into a project. A format is a file here, and a line in [`FORMATS`].
 
+mod mission;
 mod requirements;
 mod wording;
 
@@ -19,6 +20,7 @@ type Format = (&'static [&'static str], fn(&Import) -> Outcome);
 /// By extension.
 const FORMATS: &[Format] = &[
     (&["reqif", "reqifz"], requirements::from_reqif),
+    (&["xml"], mission::from_xml),
     (&["csv", "tsv", "txt", "xlsx", "xlsm"], requirements::from_table),
 ];
 

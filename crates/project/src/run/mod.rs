@@ -83,10 +83,7 @@ impl Suite {
         cancel: &AtomicBool,
         sinks: &mut [(&str, &mut dyn Sink)],
     ) -> Result<Summary, Refusal> {
-        let lacks = self.lacks();
-        if !lacks.is_empty() {
-            return Err(Refusal { sources: self.sources.clone(), diagnostics: lacks });
-        }
+        self.require_no_draft()?;
         let mut reports = self.open_reports(options)?;
         let mut running = self.with_comparison(runner_options(options), options.baseline.as_ref())?;
         let _failure_traces = traces::watch_slow_cases(&self.plan, options, &mut running);
@@ -140,7 +137,7 @@ impl Suite {
     }
 }
 
-fn runner_options(options: &RunOptions) -> Options {
+pub(crate) fn runner_options(options: &RunOptions) -> Options {
     Options {
         backend: options.backend,
         jobs: options.jobs.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),

@@ -7,6 +7,7 @@ use crate::snapshot::shown;
 use crate::store::{ArchiveWriter, Draft, StoredRun};
 use crate::{Inquiry, PackPlace, Suite, codes};
 use ironbird_diagnostic::Diagnostic;
+use ironbird_evidence::chart::ChartRecord;
 use ironbird_evidence::codes::NO_HISTORY;
 use ironbird_evidence::record::{FORMAT, Record, RunResult, ScenarioRecord};
 use ironbird_evidence::traceability::Declared;
@@ -92,6 +93,7 @@ impl Sink for Recorder<'_> {
             first_case: run.range().start,
             scenarios: std::mem::take(&mut self.scenarios),
             requirements: Declared::all(run.plan),
+            charts: ChartRecord::all(run.plan),
             traces,
         };
         let file = self.archive.finish(&record)?;

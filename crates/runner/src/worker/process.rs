@@ -6,6 +6,7 @@ use crate::Options;
 use crate::lane::Workload;
 use crate::schedule::POLL;
 use ironbird_ir::outcome::Outcome;
+use ironbird_ir::scenario::Scenario;
 use std::io::{self, Read, Seek};
 use std::ops::Range;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
@@ -54,9 +55,9 @@ impl Process {
     }
 
     /// Fails if the process has ended.
-    pub fn request(&mut self, batch: &Range<u64>) -> io::Result<()> {
+    pub fn request(&mut self, batch: &Range<u64>, variant: Option<&Scenario>) -> io::Result<()> {
         self.batches += 1;
-        send(&self.requests, batch)
+        send(&self.requests, &(batch, variant))
     }
 
     /// Whether it ran a batch before the present one.

@@ -6,9 +6,11 @@ use crate::Options;
 use crate::lane::{Lane, Workload};
 use ironbird_ir::outcome::{Cause, Outcome};
 use ironbird_ir::plan::Plan;
+use ironbird_ir::scenario::Scenario;
 use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 
 /// The whole life of a worker process, which talks to [`run`](crate::run) over its standard input and output.
@@ -21,7 +23,8 @@ pub fn serve_worker() -> io::Result<()> {
     let cancel = AtomicBool::new(false);
     let workload = Workload::new(&plan, &options, &cancel);
     let mut lane = Lane::new(&workload);
-    while let Ok(batch) = receive::<Range<u64>>(&requests) {
+    while let Ok((batch, variant)) = receive::<(Range<u64>, Option<Scenario>)>(&requests) {
+        lane.variant = variant.map(Rc::new);
         let run = || {
             let loaded = lane.load(workload.model_of(batch.start))?.is_ok();
             send(&replies, &Reply::Loaded)?;

@@ -6,6 +6,7 @@ use crate::fault;
 use crate::lane::Workload;
 use ironbird_foreign::platform::describe_exit;
 use ironbird_ir::outcome::{Cause, Fault, Outcome, Verdict};
+use ironbird_ir::scenario::Scenario;
 use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
@@ -26,6 +27,8 @@ enum Ending {
 
 pub(crate) struct Supervisor<'a, 'b> {
     workload: &'a Workload<'b>,
+    /// Runs in place of the plan's scenario.
+    pub variant: Option<Scenario>,
     process: Option<Process>,
     /// The outcome of every case of a model whose loading brought a worker down.
     unloadable: HashMap<usize, Outcome>,
@@ -33,7 +36,7 @@ pub(crate) struct Supervisor<'a, 'b> {
 
 impl<'a, 'b> Supervisor<'a, 'b> {
     pub fn new(workload: &'a Workload<'b>) -> Self {
-        Supervisor { workload, process: None, unloadable: HashMap::new() }
+        Supervisor { workload, variant: None, process: None, unloadable: HashMap::new() }
     }
 
     /// The outcomes of a batch of one scenario's cases: all of them, unless the run is cancelled.
@@ -56,8 +59,11 @@ impl<'a, 'b> Supervisor<'a, 'b> {
     fn attempt(&mut self, batch: Range<u64>, outcomes: &mut Vec<Outcome>) -> io::Result<()> {
         let mut process = self.process.take().map_or_else(|| Process::spawn(self.workload), Ok)?;
         let mut loaded = false;
-        let ending =
-            if process.request(&batch).is_ok() { self.watch(&mut process, &mut loaded)? } else { Ending::Crashed };
+        let ending = if process.request(&batch, self.variant.as_ref()).is_ok() {
+            self.watch(&mut process, &mut loaded)?
+        } else {
+            Ending::Crashed
+        };
         if ending == Ending::Done {
             process.take_outcomes(outcomes)?;
             self.process = Some(process);

@@ -78,6 +78,8 @@ pub enum StepKind {
         range: Option<Box<Range>>,
         value: Option<Expr>,
     },
+    /// `fly "case of a mission"`
+    Fly(Text),
     Repeat(Expr),
     Verifies(Vec<Text>),
     Waives {

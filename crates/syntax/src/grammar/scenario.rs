@@ -26,6 +26,7 @@ const STEPS: &[Rule<StepKind>] = &[
     ("sweep", |p, _| sweep(p)),
     ("vectors", |p, _| vectors(p).map(StepKind::Vectors)),
     ("open", |p, _| open(p)),
+    ("fly", |p, _| text(p).map(StepKind::Fly)),
     ("repeat", |p, _| expression(p).map(StepKind::Repeat)),
     ("verifies", |p, _| p.list(text).map(StepKind::Verifies)),
     ("waives", |p, _| waives(p)),

@@ -7,6 +7,7 @@ mod registration;
 mod route;
 mod sequence;
 
+pub use pairwise::cover as cover_pairs;
 pub use route::Route;
 
 use super::codes::{MISSION_TOO_LARGE, UNREACHABLE};

@@ -1,7 +1,12 @@
 //! One file for each format, with its `Arguments` and its `execute`.
 
 mod c;
+mod chart;
+mod missions;
+mod scxml;
+mod stimuli;
 mod ttcn3;
+mod xml;
 
 use crate::{Console, Exit};
 use ironbird_project::Refusal;
@@ -16,6 +21,10 @@ pub struct Arguments {
 
 commands! {
     C => c,
+    Chart => chart,
+    Scxml => scxml,
+    Stimuli => stimuli,
+    Xml => xml,
     Ttcn3 => ttcn3,
 }
 

@@ -1,0 +1,99 @@
+//! Each case's inputs as CSV, for a rig to play. A case is run to get them, since they may wait on the system.
+
+use crate::explore::aborted;
+use crate::explore::codes::NOT_EXPORTABLE;
+use crate::output::{OutputFile, unwritable};
+use crate::run::{protect_sources, runner_options};
+use crate::scratch::Scratch;
+use crate::snapshot::shown;
+use crate::{Refusal, RunOptions, Suite};
+use ironbird_diagnostic::Diagnostic;
+use ironbird_ir::lower::Demands;
+use ironbird_ir::model::{Model, Role};
+use ironbird_ir::outcome::{Outcome, StepStatus, Verdict};
+use ironbird_ir::scenario::Scenario;
+use ironbird_runner::{Options, run_again, trace_heading, trace_name};
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+impl Suite {
+    /// Writes a file for each case until `cancel` is set, and gives their paths.
+    pub fn export_stimuli(
+        &self,
+        folder: &Path,
+        running: &RunOptions,
+        cancel: &AtomicBool,
+    ) -> Result<Vec<String>, Refusal> {
+        self.require_no_draft()?;
+        self.require_few_cases()?;
+        let refuse = |scenario: &Scenario, why: &str| {
+            let message = format!("the stimuli of `{}` cannot be exported: {why}", scenario.name);
+            self.refusal(vec![Diagnostic::error(NOT_EXPORTABLE, message).at(scenario.span)])
+        };
+        let injects = |one: &&Scenario| !Demands::of(&self.plan.models[one.model], [*one]).injected.is_empty();
+        if let Some(scenario) = self.plan.scenarios.iter().find(injects) {
+            return Err(refuse(scenario, "it injects a value"));
+        }
+        let (scratch, cases, mut files) = (Scratch::new().map_err(aborted)?, self.plan.cases(), Vec::new());
+        let options = Options { traces: Some(scratch.path().into()), ..runner_options(running) };
+        for index in 0..cases.count() {
+            let outcomes = run_again(&self.plan, &[index], &options, &|| cancel.load(Ordering::Relaxed));
+            let Some(outcome) = outcomes.map_err(aborted)?.pop() else { break };
+            let (case, scenario) = (cases.get(index), &self.plan.scenarios[cases.get(index).scenario]);
+            let model = &self.plan.models[scenario.model];
+            let name = scenario.case_name(model, case.number);
+            if is_cut_short(&outcome) {
+                return Err(refuse(scenario, &format!("`{name}` stops early; `ironbird run` shows why")));
+            }
+            let name = trace_name(index, &name);
+            let (trace, path) = (scratch.path().join(&name), folder.join(&name));
+            protect_sources(&path, self.input_paths())?;
+            let copied = keep_columns(&trace, &path, &headings(model, scenario)).and_then(|()| fs::remove_file(trace));
+            copied.map_err(|error| unwritable(&path, &error))?;
+            files.push(shown(&path));
+        }
+        Ok(files)
+    }
+}
+
+fn is_cut_short(outcome: &Outcome) -> bool {
+    matches!(outcome.verdict, Verdict::Error | Verdict::Cancelled | Verdict::NotRun)
+        || outcome.flight.iter().any(|log| log.is_overdue())
+        || outcome.steps.iter().any(|step| matches!(step.status, StepStatus::TimedOut | StepStatus::Unmet))
+}
+
+/// Of the free inputs, and of the parameters that the scenario changes.
+fn headings(model: &Model, scenario: &Scenario) -> HashSet<String> {
+    let (mut wired, tuned) = (HashSet::new(), Demands::of(model, [scenario]).tuned);
+    model.tasks.iter().for_each(|task| model.visit_writes(&task.work, &mut |signal| _ = wired.insert(signal)));
+    let given = model.signals.iter().filter(|(id, signal)| match signal.role {
+        Role::Input => !wired.contains(id),
+        Role::Param => tuned.contains(id),
+        _ => false,
+    });
+    given.map(|(_, signal)| trace_heading(signal)).collect()
+}
+
+/// Copies a trace's first and last column, and those that are wanted.
+fn keep_columns(trace: &Path, path: &Path, wanted: &HashSet<String>) -> io::Result<()> {
+    let (mut file, mut kept) = (OutputFile::open(path)?, Vec::new());
+    let mut out = BufWriter::new(&mut file);
+    for line in BufReader::new(File::open(trace)?).lines() {
+        let (line, mut is_quoted) = (line?, false);
+        let ends_cell = |c: char| {
+            is_quoted ^= c == '"';
+            c == ',' && !is_quoted
+        };
+        let cells: Vec<&str> = line.split(ends_cell).collect();
+        if kept.is_empty() {
+            kept.extend((0..cells.len()).filter(|&at| at == 0 || at + 1 == cells.len() || wanted.contains(cells[at])));
+        }
+        writeln!(out, "{}", kept.iter().filter_map(|&at| cells.get(at).copied()).collect::<Vec<_>>().join(","))?;
+    }
+    out.flush()?;
+    drop(out);
+    file.commit()
+}
