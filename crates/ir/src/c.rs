@@ -27,9 +27,18 @@ pub struct CCode {
     pub steps: Vec<StepFunction>,
     /// In the order of the part's ports.
     pub variables: Vec<Variable>,
+    /// Without one, a C array must have the dimensions of its port.
+    pub layout: Option<Layout>,
     pub span: Span,
     /// Absent until the project has built it.
     pub built: Option<Built>,
+}
+
+/// The order of a matrix's elements in a C array of one dimension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Layout {
+    RowMajor,
+    ColumnMajor,
 }
 
 /// Called in the part's step number `first`, counted from 1, and then in every `every`th.

@@ -17,6 +17,11 @@ pub(crate) fn explain(system: &System, trap: Trap, memory: &[Word], tick: u64, p
         (Subject::Part(part), _) => return of_part(system, part, tick, parts),
         (Subject::Signal(signal, slot), _) => (Cause::Range, out_of_range(model, signal, memory[slot])),
         (Subject::Constraint(index), _) => (Cause::Constraint, model.constraints[index].message.clone()),
+        (Subject::Delay(slot), _) => {
+            let [length, tick] = [memory[slot] as i64, model.instances[site.instance].period].map(format_duration);
+            let rule = format!("it must be a multiple of the tick, {tick}, and not negative");
+            (Cause::Constraint, format!("`after` was given {length}{place}; {rule}"))
+        }
         (Subject::Expression, Problem::Undefined(undefined)) => (Cause::Arithmetic, format!("{undefined}{place}")),
         (Subject::Expression, _) => (Cause::Arithmetic, format!("the index is outside the array{place}")),
     };

@@ -205,7 +205,9 @@ impl<'a> Simulation<'a> {
         if !step.terms[term].is_static {
             self.initialise()?;
         }
-        self.derive()?;
+        // Between two `tune` steps the parameters need not agree yet. Derivation ends with the constraints,
+        // so every value is there, and the next tick checks them again.
+        self.derive().or_else(|fault| if fault.cause == Cause::Constraint { Ok(()) } else { Err(fault) })?;
         evaluate(&step.terms, term, &self.memory).map_err(|trap| self.fault(trap))
     }
 

@@ -143,6 +143,7 @@ impl<'a> Writer<'a> {
         let meaning = match (site.subject, trap.problem) {
             (Subject::Signal(signal, _), _) => format!("{} is outside its range", model.signals[signal].name),
             (Subject::Constraint(index), _) => model.constraints[index].message.clone(),
+            (Subject::Delay(_), _) => format!("an after in {part} is no whole number of ticks"),
             (Subject::Part(_), _) => format!("{part} failed"),
             (_, Problem::Undefined(undefined)) => format!("{undefined} in {part}"),
             _ => format!("the index is outside the array in {part}"),

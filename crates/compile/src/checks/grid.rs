@@ -40,7 +40,7 @@ impl Builder<'_> {
         let (text, period) = (self.namespace.sources.text(span), format_duration(period));
         let message =
             self.about_instance(&format!("`{text}` must be a multiple of the tick, {period}, and not negative"));
-        self.model.constraints.push(Constraint { condition, message });
+        self.model.constraints.push(Constraint { condition, message, span: self.in_own_text(span), counts_time: true });
         Ok(())
     }
 }

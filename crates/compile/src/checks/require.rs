@@ -3,6 +3,7 @@
 use crate::builder::{Builder, Site, Timing};
 use crate::codes;
 use crate::report::{Checked, error};
+use ironbird_diagnostic::Span;
 use ironbird_ir::model::{Constraint, Type};
 use ironbird_syntax::ast;
 
@@ -22,7 +23,8 @@ impl Builder<'_> {
         self.require_static(condition, "a `require`")?;
         let (instance, message) = (self.site.instance, self.about_instance(&require.message.value));
         if self.default_value(condition)? != 0 {
-            self.model.constraints.push(Constraint { condition, message });
+            let span = self.in_own_text(require.condition.span);
+            self.model.constraints.push(Constraint { condition, message, span, counts_time: false });
             return Ok(());
         }
         self.scopes[instance.index()].misconfigured = true;
@@ -32,6 +34,14 @@ impl Builder<'_> {
         } else {
             error(codes::UNMET_REQUIRE, part, message).related(stated, "required here")
         })
+    }
+
+    /// A place in the library gives way to the user's part that brought it in.
+    pub(super) fn in_own_text(&self, span: Span) -> Span {
+        let instances = &self.model.instances;
+        let parts = std::iter::successors(Some(self.site.instance), |&part| instances[part].parent);
+        let mut places = std::iter::once(span).chain(parts.map(|part| instances[part].span));
+        places.find(|&place| !self.namespace.is_library(place)).unwrap_or(span)
     }
 
     /// Says which part a message is about.

@@ -54,6 +54,11 @@ impl Builder<'_> {
         evaluate(&self.model, expr, &|signal| self.facts[signal.index()].default)
     }
 
+    /// The value if it follows, without a fault, from what is `known`.
+    pub fn value_given(&self, expr: ExprId, known: Known) -> Option<Word> {
+        evaluate(&self.model, expr, known).ok()
+    }
+
     /// The value if it follows from constants, fixed parameters and what is `known`. A fault is reported.
     pub fn constant_given(&mut self, expr: ExprId, known: Known) -> Checked<Option<Word>> {
         let fixed = |signal: SignalId| {

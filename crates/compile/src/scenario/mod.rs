@@ -1,6 +1,7 @@
 //! Compiles a scenario's steps into instructions.
 
 mod columns;
+mod foresight;
 mod length;
 mod measure;
 mod open;
@@ -53,6 +54,9 @@ impl<'a> Builder<'a> {
                 }
                 this.check_units_of_rows(&draft);
                 this.check_locals_are_read(&draft);
+                if !draft.incomplete {
+                    this.foresee(&draft.scenario);
+                }
             }
         });
         self.locals.clear();

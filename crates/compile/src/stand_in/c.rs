@@ -5,14 +5,14 @@ use super::codes::BAD_STAND_IN;
 use crate::builder::Builder;
 use crate::namespace::repeated_names;
 use crate::report::{Checked, error, gather};
-use ironbird_ir::c::{CCode, StepFunction, Variable, Written};
+use ironbird_ir::c::{CCode, Layout, StepFunction, Variable, Written};
 use ironbird_ir::foreign::{Flow, Implementation};
 use ironbird_ir::model::{InstanceId, Type};
 use ironbird_ir::{Range, Value};
 use ironbird_syntax::ast::{self, ExprKind};
 use rustc_hash::FxHashMap;
 
-const ARGUMENTS: &str = "sources step init terminate every first include defines inputs outputs params simulink";
+const ARGUMENTS: &str = "sources step init terminate every first include defines inputs outputs params simulink layout";
 
 /// Each argument's values: the elements of an array, or the one value.
 type Arguments<'e> = FxHashMap<&'e str, &'e [ast::Expr]>;
@@ -50,6 +50,7 @@ impl Builder<'_> {
             terminate: self.c_text(&arguments, "terminate")?,
             steps: self.c_steps(part, &arguments, usual("step"))?,
             variables,
+            layout: self.c_layout(&arguments)?.or(simulink.as_ref().map(|_| Layout::ColumnMajor)),
             span: written.span,
             built: None,
         };
@@ -89,6 +90,15 @@ impl Builder<'_> {
         match texts.get(1) {
             Some(second) => self.refuse(error(BAD_STAND_IN, second.span, format!("`{name}` takes one value"))),
             None => Ok(texts.pop()),
+        }
+    }
+
+    fn c_layout(&mut self, arguments: &Arguments) -> Checked<Option<Layout>> {
+        let Some(layout) = self.c_text(arguments, "layout")? else { return Ok(None) };
+        match layout.text.as_str() {
+            "row-major" => Ok(Some(Layout::RowMajor)),
+            "column-major" => Ok(Some(Layout::ColumnMajor)),
+            _ => self.refuse(error(BAD_STAND_IN, layout.span, "`layout` is \"row-major\" or \"column-major\"")),
         }
     }
 

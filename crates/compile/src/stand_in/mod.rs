@@ -107,11 +107,17 @@ impl<'a> Builder<'a> {
                 }
                 _ => continue,
             };
-            let flow = match self.model.signals[place.first].role {
+            let is_mapped = written.bindings.iter().any(|binding| binding.port.text == name.text);
+            let signal = &self.model.signals[place.first];
+            // Code in the place of a library block has a start of its own, unless the user gives the block one.
+            let is_default_start = name.text == "initial"
+                && signal.initial.is_some_and(|initial| self.namespace.is_library(self.span(initial)));
+            let flow = match signal.role {
+                Role::Param if is_default_start && !is_mapped => continue,
                 Role::Input => Flow::Input,
                 Role::Param => Flow::Param,
                 Role::Output => Flow::Output,
-                _ if written.bindings.iter().any(|binding| binding.port.text == name.text) => Flow::Output,
+                _ if is_mapped => Flow::Output,
                 _ => continue,
             };
             ports.push(ForeignPort { name: name.text.clone(), flow, signal: place.first, len: place.len() });

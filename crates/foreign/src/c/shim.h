@@ -15,6 +15,10 @@ struct ib_refusal { long long ib_element; double ib_value; };
 #define IB_IS_DOUBLE(ib_x) _Generic(+(ib_x), double: 1, long double: 1, default: 0)
 #define IB_FITS_INT(ib_v) ((ib_v) >= -0x1p63 && (ib_v) < 0x1p63)
 
+/* An array is classed as the pointer that it decays to. A single value serves as an array of one. */
+#define IB_IS_ARRAY(ib_x) (__builtin_classify_type(ib_x) == __builtin_classify_type((char *)0))
+#define IB_AT(ib_x, ib_n) (__builtin_choose_expr(IB_IS_ARRAY(ib_x), (ib_x), &(ib_x))[ib_n])
+
 /* Reading a value back shows whether its type holds it. */
 #define IB_SEND_INT(ib_x, ib_v) { \
     const long long ib_n = (ib_v); \

@@ -1,7 +1,7 @@
 //! The C that ties a part's variables and functions to the step's memory.
 
 use ironbird_ir::Value;
-use ironbird_ir::c::{CCode, StepFunction, Variable, Written};
+use ironbird_ir::c::{CCode, Layout, StepFunction, Variable, Written};
 use ironbird_ir::foreign::Flow;
 use ironbird_ir::model::Type;
 
@@ -18,8 +18,11 @@ pub struct Item<'a> {
 
 /// The variables, then the step functions, then `init` and `terminate`.
 pub fn items(code: &CCode) -> Vec<Item<'_>> {
-    let transfers =
-        code.variables.iter().enumerate().map(|(at, found)| (&found.place, Some(found), transfer(at, found)));
+    let transfers = code
+        .variables
+        .iter()
+        .enumerate()
+        .map(|(at, found)| (&found.place, Some(found), transfer(at, found, code.layout)));
     let functions = code.steps.iter().map(|step| &step.call).chain(&code.init).chain(&code.terminate);
     let bodies = transfers.chain(functions.map(|function| (function, None, call(&function.text))));
     let item = |(number, (written, variable, body)): (usize, (_, _, String))| {
@@ -37,17 +40,38 @@ fn call(text: &str) -> String {
     }
 }
 
-fn transfer(position: usize, variable: &Variable) -> String {
-    let (mut element, mut body) = (format!("({})", variable.place.text), "long long ib_i = 0; ".to_owned());
-    let mut loops = String::new();
-    for (depth, size) in variable.shape.iter().enumerate() {
-        let outer = format!("({}){}", variable.place.text, "[0]".repeat(depth));
-        body += &format!(
-            "_Static_assert(sizeof {outer} == {size} * sizeof {outer}[0], \"it must have {size} elements\"); "
-        );
+/// The loops over a variable's elements with the start of their body, and the C for the present element.
+fn elements(variable: &Variable, layout: Option<Layout>) -> (String, String) {
+    let (shape, mut element) = (&variable.shape, format!("({})", variable.place.text));
+    let count = |sizes: &[u32]| sizes.iter().map(|&size| u64::from(size)).product::<u64>();
+    let stride = |depth: usize| match layout {
+        Some(Layout::ColumnMajor) => count(&shape[..depth]),
+        _ => count(&shape[depth + 1..]),
+    };
+    let flat_index: Vec<_> = (0..shape.len()).map(|depth| format!("ib_{depth} * {}", stride(depth))).collect();
+    let is_flat = match layout {
+        Some(_) => format!("!IB_IS_ARRAY(IB_AT({element}, 0))"),
+        None => "0".into(),
+    };
+    let hint = if layout.is_none() && shape.len() > 1 { "; a flattened one needs `layout`" } else { "" };
+    let (mut loops, mut body) = (String::new(), String::new());
+    for (depth, size) in shape.iter().enumerate() {
+        let (flat_size, index) = if depth == 0 { (count(shape), flat_index.join(" + ")) } else { (1, "0".into()) };
+        let whole =
+            if layout.is_some() && shape.len() > 1 { format!(", or {} in all", count(shape)) } else { String::new() };
         loops += &format!("for (long long ib_{depth} = 0; ib_{depth} < {size}; ib_{depth}++) ");
-        element += &format!("[ib_{depth}]");
+        body += &format!(
+            "_Static_assert(sizeof {element} == ({is_flat} ? {flat_size} : {size}) * sizeof IB_AT({element}, 0), \
+             \"it must have {size} elements{whole}{hint}\"); \
+             __typeof__(&IB_AT({element}, 0)) ib_at_{depth} = &IB_AT({element}, {is_flat} ? {index} : ib_{depth}); "
+        );
+        element = format!("(*ib_at_{depth})");
     }
+    (format!("{loops}{{ {body}"), element)
+}
+
+fn transfer(position: usize, variable: &Variable, layout: Option<Layout>) -> String {
+    let (loops, element) = elements(variable, layout);
     let word = format!("ib_m[ib_s[{position}] + ib_i].ib_{}", if variable.ty == Type::Real { "real" } else { "int" });
     let kind = match variable.ty {
         Type::Real => "REAL",
@@ -59,7 +83,7 @@ fn transfer(position: usize, variable: &Variable) -> String {
         Flow::Output => format!("IB_FETCH_{kind}({element}, {word}) {}", range_check(variable, &element, &word)),
         _ => format!("IB_SEND_{kind}({element}, {word})"),
     };
-    format!("{body}{loops}{{ {conversion} ib_i++; }}")
+    format!("long long ib_i = 0; {loops}{conversion} ib_i++; }}")
 }
 
 /// Before its first step an output may lie outside its range, but an enum must always be one of its variants.

@@ -5,7 +5,7 @@ use super::expr::Phase;
 use crate::Kind;
 use crate::model::{Assignment, GuardProbe, MachineId, StateId, Transition};
 use crate::op::{Binary, Unary};
-use crate::step::{Block, Purpose, Slot, Statement, TermId};
+use crate::step::{Block, Purpose, Slot, Statement, Subject, TermId};
 use rustc_hash::FxHashSet;
 
 impl Lowering<'_> {
@@ -53,6 +53,7 @@ impl Lowering<'_> {
             for (position, transition) in model.states[state].transitions.iter().enumerate().rev() {
                 let (enabled, taken) = (this.enabled(id, transition), this.take(state, transition));
                 let otherwise = std::mem::take(block);
+                this.check_delay(transition, block);
                 if let Some(probe) = model.guard_probes.get(&(state, position)) {
                     this.probe_guard(id, transition, probe, block);
                 }
@@ -112,6 +113,21 @@ impl Lowering<'_> {
             self.store(due, value, transition.span, out);
         }
         self.run_assignments(&probe.work, out);
+    }
+
+    /// A length that depends on signals must be whole ticks whenever it is tried. Constraints cover the others.
+    fn check_delay(&mut self, transition: &Transition, out: &mut Block) {
+        let Some(after) = transition.after else { return };
+        let length = self.value(after);
+        if self.step.terms[length].is_static {
+            return;
+        }
+        let (slot, length) = self.set_aside(length, out);
+        let (zero, period) = (self.int(0), self.int(self.model.instances[self.instance].period));
+        let rest = self.total(Binary::Rem, length, period);
+        let (whole, ahead) = (self.total(Binary::Eq, rest, zero), self.total(Binary::Ge, length, zero));
+        let on_grid = self.total(Binary::And, whole, ahead);
+        self.require(on_grid, self.model.exprs[after].span, Subject::Delay(slot), out);
     }
 
     fn is_due(&mut self, machine: MachineId, transition: &Transition) -> TermId {

@@ -46,7 +46,7 @@ impl Lowering<'_> {
         self.instance = InstanceId::new(0);
         for (index, constraint) in model.constraints.iter().enumerate() {
             let condition = self.value(constraint.condition);
-            self.require(condition, model.exprs[constraint.condition].span, Subject::Constraint(index), &mut out);
+            self.require(condition, constraint.span, Subject::Constraint(index), &mut out);
         }
         self.step.derive = out;
     }

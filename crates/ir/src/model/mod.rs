@@ -107,6 +107,10 @@ pub struct Rig {
 pub struct Constraint {
     pub condition: ExprId,
     pub message: String,
+    /// In the user's own text: for a block of the library, the part.
+    pub span: Span,
+    /// It keeps a length of time to whole ticks.
+    pub counts_time: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

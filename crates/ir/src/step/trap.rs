@@ -23,6 +23,8 @@ pub enum Subject {
     Signal(SignalId, Slot),
     /// An index into the model's constraints.
     Constraint(usize),
+    /// An `after` that depends on signals, and the slot that holds its length.
+    Delay(Slot),
     /// An index into the step's links.
     Part(usize),
 }

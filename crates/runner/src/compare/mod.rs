@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use verdict::Reference;
 
 /// What to do with each case's outputs.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,14 +51,16 @@ impl Compare {
             Compare::WithBaseline(folder) => {
                 let (comparison, is_missing) = with_baseline(model, outputs, &baseline(folder), recording)?;
                 let comparison = unless_cut_short(comparison, &outcome, "the case");
-                verdict::settle(&mut outcome, scenario, comparison, is_missing);
+                let reference = if is_missing { Reference::Missing } else { Reference::Independent };
+                verdict::settle(&mut outcome, scenario, comparison, reference);
             }
-            Compare::WithSil(_) => {
+            Compare::WithSil(twin) => {
+                let reference = Reference::between(model, &twin.0.models[scenario.model]);
                 let (sil, sil_recording) = lane.sil.as_mut().expect("the workload has the SIL plan").record(index)?;
                 let comparison = compare(model, outputs, recording, sil_recording, ["MIL", "SIL"])?;
                 let mut comparison = unless_cut_short(unless_cut_short(comparison, &sil, "SIL"), &outcome, "MIL");
                 comparison.profiles = Some(verdict::show_worse(&mut outcome, sil));
-                verdict::settle(&mut outcome, scenario, comparison, false);
+                verdict::settle(&mut outcome, scenario, comparison, reference);
             }
         }
         Ok(outcome)

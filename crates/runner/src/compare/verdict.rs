@@ -1,6 +1,7 @@
 //! What a comparison does to a case's verdict.
 
 use ironbird_ir::comparison::{Comparison, Profiles};
+use ironbird_ir::model::Model;
 use ironbird_ir::outcome::{Outcome, StepStatus, Verdict};
 use ironbird_ir::scenario::Scenario;
 
@@ -30,17 +31,38 @@ pub fn show_worse(shown: &mut Outcome, mut sil: Outcome) -> Profiles {
     profiles
 }
 
+/// What a case's outputs were held against.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reference {
+    Missing,
+    /// The model on both sides, once as generated C. Their being equal says nothing about the system.
+    Same,
+    Independent,
+}
+
+impl Reference {
+    pub fn between(mil: &Model, sil: &Model) -> Self {
+        let same = mil
+            .foreign
+            .values()
+            .map(|part| &part.implementation)
+            .eq(sil.foreign.values().map(|part| &part.implementation));
+        if same { Reference::Same } else { Reference::Independent }
+    }
+}
+
 /// A difference fails the case, and a missing reference leaves it open.
-/// Equal outputs pass a case that had nothing else to judge.
-pub fn settle(outcome: &mut Outcome, scenario: &Scenario, comparison: Comparison, lacks_reference: bool) {
+/// Outputs that equal an independent reference pass a case that had nothing else to judge.
+pub fn settle(outcome: &mut Outcome, scenario: &Scenario, comparison: Comparison, reference: Reference) {
     let asks_nothing_else = scenario.verifies.is_empty()
         && scenario.flight.is_none()
         && outcome.steps.iter().all(|step| step.status == StepStatus::Done);
     if !comparison.is_equal() {
-        let verdict = if lacks_reference { Verdict::Inconclusive } else { Verdict::Failed };
+        let verdict = if reference == Reference::Missing { Verdict::Inconclusive } else { Verdict::Failed };
         outcome.verdict = std::cmp::max_by_key(outcome.verdict, verdict, |&verdict| badness(verdict));
     } else if outcome.verdict == Verdict::Inconclusive
         && asks_nothing_else
+        && reference == Reference::Independent
         && outcome.ticks > 0
         && !comparison.outputs.is_empty()
     {

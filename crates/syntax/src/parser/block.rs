@@ -106,7 +106,8 @@ impl Parser<'_> {
     }
 
     fn end_statement(&mut self, commas: bool) -> Option<()> {
-        if matches!(self.text(), "" | ";" | "}") || (commas && self.eat(",")) {
+        let follows_block = !commas && self.tokens[self.position.saturating_sub(1)].text == "}";
+        if follows_block || matches!(self.text(), "" | ";" | "}") || (commas && self.eat(",")) {
             return Some(());
         }
         self.expected(if commas { "`,` or `}`" } else { "the end of the statement" })
