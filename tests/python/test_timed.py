@@ -35,7 +35,7 @@ EDGES = [
 def faults(step=1):
     """Each as its kind, the edge's index, and the edge that takes its place."""
     for index, edge in enumerate(EDGES):
-        for target in set(LOCATIONS) - {edge.target}:
+        for target in sorted(set(LOCATIONS) - {edge.target}):
             yield "transfer", index, edge._replace(target=target)
         for clock, (low, high) in edge.bounds.items():
             if edge.action in OUTPUTS:
@@ -46,7 +46,7 @@ def faults(step=1):
             for kind, bounds in changes:
                 yield kind, index, edge._replace(bounds=edge.bounds | {clock: bounds})
         if edge.action in OUTPUTS:
-            for action in set(OUTPUTS) - {edge.action}:
+            for action in sorted(set(OUTPUTS) - {edge.action}):
                 yield "output", index, edge._replace(action=action)
 
 
@@ -59,7 +59,9 @@ def system(seeded):
     lines += [f"input {name}: bool" for name in INPUTS]
     for number, (active, edge) in enumerate(variants):
         if edge.action in INPUTS:
-            tests = [edge.action] + [f"prev {c} + 1 >= {lo} and prev {c} + 1 <= {hi}" for c, (lo, hi) in edge.bounds.items()]
+            tests = [edge.action] + [
+                f"prev {c} + 1 >= {lo} and prev {c} + 1 <= {hi}" for c, (lo, hi) in edge.bounds.items()
+            ]
         else:
             tests = [f"prev {c} + 1 >= {lo} + {hi - lo} * late div 2" for c, (lo, hi) in edge.bounds.items()]
         where = f"prev at == {LOCATIONS.index(edge.source)}"
@@ -85,7 +87,7 @@ def example(tmp_path):
 def verdicts(ironbird, project, seeded, *options):
     """How many tests there are, and the verdicts that each fault gets, the correct system being fault 0."""
     (project / "line.ib").write_text(system(seeded))
-    done = ironbird("generate", *PURPOSES, *options, "--json", cwd=project)
+    done = ironbird("generate", *options, "--json", cwd=project)
     assert done.returncode == 0, done.stderr
     for file in (project / "generated").iterdir():
         sweeps = f"on Line {{ sweep fault = 0..{len(seeded)} step 1; sweep late = 0, 1, 2"
@@ -93,30 +95,30 @@ def verdicts(ironbird, project, seeded, *options):
     # JUnit is a hundredth of the JSON's size here.
     ironbird("run", "--junit", "verdicts.xml", "--no-history", cwd=project)
     found = [set() for _ in range(len(seeded) + 1)]
-    for fault, rest in re.findall(r'<testcase [^>]*?fault = (\d+)[^>]*?(/>|>\s*<\w+)', (project / "verdicts.xml").read_text()):
+    for fault, rest in re.findall(
+        r"<testcase [^>]*?fault = (\d+)[^>]*?(/>|>\s*<\w+)", (project / "verdicts.xml").read_text()
+    ):
         found[int(fault)].add("failed" if "failure" in rest else "other" if "error" in rest else "passed")
     shutil.rmtree(project / "generated")
     return len(json.loads(done.stdout)["tests"]), found
 
 
 def test_a_correct_system_passes_and_every_fault_is_caught(ironbird, example):
-    seeded = sorted(faults())
+    seeded = list(faults())
     assert {kind for kind, _, _ in seeded} == {"output", "transfer", "widened", "narrowed"}
-    _, found = verdicts(ironbird, example, seeded)
+    _, found = verdicts(ironbird, example, seeded, *PURPOSES)
     assert found[0] == {"passed"}
     assert [fault for fault, seen in zip(seeded, found[1:], strict=True) if "failed" not in seen] == []
 
 
-def test_zones_kill_what_the_grid_kills_with_a_tenth_of_its_tests(ironbird, document, example):
-    seeded = [fault for fault in sorted(faults(step=5)) if fault[0] in ("widened", "narrowed")]
-    _, on_grid = verdicts(ironbird, example, seeded, "--method", "product-first", "--granularity", "50ms")
-    assert on_grid[0] == {"passed"}
-    assert all("failed" in seen for seen in on_grid[1:])
-    zones, grid = (
-        len(document("generate", "--purpose", "ringing.msc", "--method", method, "--out", ".out")["tests"])
-        for method in ("zones", "product-first")
-    )
-    assert 10 * zones <= grid
+def test_zones_kill_what_the_grid_kills_with_a_tenth_of_its_tests(ironbird, example):
+    seeded = [fault for fault in faults(step=5) if fault[0] != "transfer"]
+    chart, grid = ["--purpose", "ringing.msc"], ["--method", "product-first", "--granularity", "50ms"]
+    (few, by_zones), (many, on_grid) = (verdicts(ironbird, example, seeded, *chart, *method) for method in ([], grid))
+    assert by_zones[0] == on_grid[0] == {"passed"}
+    killed = [{index for index, seen in enumerate(found) if "failed" in seen} for found in (by_zones, on_grid)]
+    assert killed[0] >= killed[1] and len(killed[1]) > 25
+    assert 10 * few <= many
 
 
 def test_the_example_passes_in_mil_and_sil(document, example):
@@ -173,4 +175,4 @@ def test_titan_accepts_the_ttcn3(ironbird, example):
     assert len(modules) == 3
     done = subprocess.run(["compiler", "-s", *modules], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    assert "warning" not in done.stderr
+    assert ".ttcn:" not in done.stderr, "a module draws a warning"

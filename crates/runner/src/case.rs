@@ -130,7 +130,8 @@ impl<'a, 'b> Execution<'a, 'b> {
         for (signal, word) in self.scenario.swept(number) {
             self.check_range(signal, word, self.scenario.span)?;
             let role = self.simulation.system.model.signals[signal].role;
-            self.pending |= role != Role::Local;
+            // A swept parameter is part of the initial state, as one written in the model is.
+            self.pending |= role == Role::Input;
             self.simulation.stimulate(if role == Role::Input {
                 Stimulus::Set(signal, word)
             } else {

@@ -19,7 +19,10 @@ fn random_specification(rng: &mut Rng) -> Specification {
         from: index / 3,
         to: rng.usize(..locations),
         action: rng.usize(..4),
-        guard: [false, true].into_iter().filter_map(|upper| rng.bool().then(|| bound(rng, clocks, upper))).collect(),
+        guard: [false, true]
+            .into_iter()
+            .flat_map(|upper| (0..rng.u8(..2)).map(|_| bound(rng, clocks, upper)).collect::<Vec<_>>())
+            .collect(),
         resets: (0..clocks).filter(|_| rng.bool()).collect(),
         ..Edge::default()
     });
