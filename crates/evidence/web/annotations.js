@@ -14,6 +14,7 @@
  * @property {Step[]} steps
  * @property {Record<string, Judgement>} requirements
  * @property {Moment & { message: string }} [fault]
+ * @property {{ phases: { name: string, first_tick: number, last_tick: number }[] }} [flight]
  * @property {string} [reason]
  * @property {string[]} [explanation]
  *
@@ -57,12 +58,18 @@ function observedSignals({ steps }) {
   return { signals: steps.flatMap((step) => Object.keys(step.observed ?? {})) };
 }
 
-/** Each adds marks, shaded bands, or signals to show first. */
-const ANNOTATORS = [failedSteps, failedRequirements, faultMark, observedSignals];
+/** @param {Case} result @param {number} tick @returns {Added} */
+function flownPhases({ flight }, tick) {
+  const phases = flight?.phases ?? [];
+  return { bands: phases.map((it) => ({ from: (it.first_tick - 1) * tick, to: it.last_tick * tick, label: it.name })) };
+}
 
-/** @param {Case} result @returns {import("./plot.js").Annotations} */
-export function annotationsOf(result) {
-  const added = ANNOTATORS.map((annotator) => annotator(result));
+/** Each adds marks, shaded bands, or signals to show first. */
+const ANNOTATORS = [flownPhases, failedSteps, failedRequirements, faultMark, observedSignals];
+
+/** @param {Case} result @param {number} tick In seconds. @returns {import("./plot.js").Annotations} */
+export function annotationsOf(result, tick) {
+  const added = ANNOTATORS.map((annotator) => annotator(result, tick));
   return {
     marks: added.flatMap((each) => each.marks ?? []).sort((a, b) => a.time - b.time),
     bands: added.flatMap((each) => each.bands ?? []),

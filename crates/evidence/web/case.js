@@ -18,7 +18,8 @@ function plotPart(result, trace) {
   if (!trace) return undefined;
   if ("omitted" in trace) return element("p", "quiet", `No trace was kept: ${trace.omitted}.`);
   const parsed = parseTrace(trace.csv);
-  return parsed.time.length > 0 ? new Plot(parsed, annotationsOf(result)).root : undefined;
+  const tick = parsed.time[1] ?? 0;
+  return parsed.time.length > 0 ? new Plot(parsed, annotationsOf(result, tick)).root : undefined;
 }
 
 /** @param {import("./annotations.js").Case} result */

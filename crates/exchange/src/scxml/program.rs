@@ -115,6 +115,7 @@ impl Script<'_> {
         text.extend(scenarios.iter().filter_map(|one| Some(self.path(chart, one, one.flight.as_ref()?))));
         text.extend(cases.iter().filter_map(|&(one, number)| Some(self.case(one, one.flight.as_ref()?, number))));
         text.extend(program.tracks.iter().filter_map(|track| self.generator(track)));
+        self.used.extend(program.tracks.iter().map(|track| track.signal));
         let rig = scenarios.iter().find_map(|scenario| scenario.rig).map(|rig| &model.rigs[rig]);
         let (stimuli, observers) = rig.map_or((&[][..], &[][..]), |rig| (&rig.stimuli[..], &rig.observers[..]));
         text += &format!("function stimulate() {{\n{}}}\n", self.tasks(stimuli)?);

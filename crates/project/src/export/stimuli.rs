@@ -65,13 +65,14 @@ fn is_cut_short(outcome: &Outcome) -> bool {
         || outcome.steps.iter().any(|step| matches!(step.status, StepStatus::TimedOut | StepStatus::Unmet))
 }
 
-/// Of the free inputs, and of the parameters that the scenario changes.
+/// Of the free inputs, and of the system's parameters that the scenario changes.
 fn headings(model: &Model, scenario: &Scenario) -> HashSet<String> {
     let (mut wired, tuned) = (HashSet::new(), Demands::of(model, [scenario]).tuned);
     model.tasks.iter().for_each(|task| model.visit_writes(&task.work, &mut |signal| _ = wired.insert(signal)));
+    let is_of_mission = |name: &str| model.charts.iter().any(|chart| name.split('.').next() == Some(&chart.name));
     let given = model.signals.iter().filter(|(id, signal)| match signal.role {
         Role::Input => !wired.contains(id),
-        Role::Param => tuned.contains(id),
+        Role::Param => tuned.contains(id) && !is_of_mission(&signal.name),
         _ => false,
     });
     given.map(|(_, signal)| trace_heading(signal)).collect()
