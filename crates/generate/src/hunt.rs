@@ -11,7 +11,7 @@ use crate::stage::Stage;
 use crate::suite::Suite;
 use crate::{Aim, Engines, Failure, Fate, Harvest, Hazard, Job, Proof};
 use ironbird_ir::STACK_SIZE;
-use ironbird_prove::{Finding, Question, Session, Target, Witness, decide};
+use ironbird_prove::{Finding, Numbers, Question, Session, Target, Witness, decide};
 use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -20,6 +20,7 @@ use std::time::{Duration, Instant};
 
 /// In work: how long a round of search goes on without finding anything.
 const PATIENCE: u64 = 30_000;
+const GLANCE: u64 = 600;
 /// The share of the budget for finding things. The rest is for making tests of the last of them.
 const HUNTING: f64 = 0.85;
 /// How long the prover may be silent before search goes on beside it.
@@ -68,7 +69,8 @@ pub fn generate(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<Harv
     let trusts_runs = engines.numbers.follow_step(&job.model);
     let mut hunt =
         Hunt { job, trusts_runs, player, ledger, search, suite, proofs: Vec::new(), deadline: began + job.budget };
-    hunt.round();
+    // A Lustre program has no timers to wait for, and the prover soon finds what a glance misses.
+    hunt.round_of(if engines.numbers == Numbers::Ideal { GLANCE } else { PATIENCE });
     if stage.is_native() && !hunt.ledger.open_aims().is_empty() {
         hunt.consult(engines)?;
     }
@@ -90,8 +92,12 @@ pub fn generate(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<Harv
 
 impl Hunt<'_> {
     fn round(&mut self) {
+        self.round_of(PATIENCE);
+    }
+
+    fn round_of(&mut self, patience: u64) {
         if self.trusts_runs {
-            self.search.round(&mut self.player, &mut self.ledger, PATIENCE);
+            self.search.round(&mut self.player, &mut self.ledger, patience);
         }
     }
 

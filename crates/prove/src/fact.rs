@@ -1,6 +1,6 @@
 //! Statements about latches and inputs, of which lemmas are made.
 
-use crate::graph::{Graph, NodeId, Number};
+use crate::graph::{Graph, NodeId, Number, Op};
 use crate::system::System;
 use ironbird_ir::{Kind, Word};
 
@@ -72,6 +72,11 @@ impl Fact {
                 Atom::Below(node, bound) => double(value(node)) < double(bound),
                 Atom::Gap(a, b, bound) => value(a).saturating_sub(value(b)) <= bound,
             }
+    }
+
+    /// For a fact about latches alone.
+    pub fn holds_in(self, system: &System, state: &[Number]) -> bool {
+        self.holds(&system.graph, |node| if let Op::Latch(latch) = system.graph[node].op { state[latch] } else { 0 })
     }
 
     /// A bound on ints that leaves `by` more room.

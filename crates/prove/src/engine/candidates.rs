@@ -2,15 +2,26 @@
 
 use super::group::Job;
 use crate::fact::{Atom, Fact, Lemma};
-use crate::graph::{NodeId, Number, Op};
+use crate::graph::{NodeId, Number};
 use crate::session::locked;
 use crate::system::System;
 use ironbird_ir::Kind;
+use std::ops::RangeInclusive;
 
 /// An int with no more values than this is taken for a mode, and one with more for a quantity.
 const MAX_MODES: Number = 16;
+const MAX_PAIRED: usize = 24;
 const MAX_RUNGS: usize = 16;
 const MAX_CANDIDATES: usize = 3000;
+
+#[derive(Clone, Copy)]
+pub(super) enum Guess {
+    /// Bounds on the latches of few values, which are quick to settle and which most proofs need.
+    Modes,
+    Bounds,
+    /// What ties two latches together.
+    Relations,
+}
 
 /// One of `excuses` holds, or else the last of `rungs` does. When that fails, the rung before it is tried.
 pub(super) struct Candidate {
@@ -35,9 +46,8 @@ impl Candidate {
 
     /// Weakens it until it holds in a state.
     pub fn fit(&mut self, system: &System, state: &[Number]) {
-        let value = |node: NodeId| if let Op::Latch(latch) = system.graph[node].op { state[latch] } else { 0 };
-        if !self.excuses.iter().any(|excuse| excuse.holds(&system.graph, value)) {
-            while self.rungs.last().is_some_and(|rung| !rung.holds(&system.graph, value)) {
+        if !self.excuses.iter().any(|excuse| excuse.holds_in(system, state)) {
+            while self.rungs.last().is_some_and(|rung| !rung.holds_in(system, state)) {
                 self.rungs.pop();
             }
         }
@@ -54,8 +64,7 @@ struct Subject {
 }
 
 impl Job<'_> {
-    /// Bounds on single latches or, with `relations`, what ties two together.
-    pub fn candidates(&self, relations: bool) -> Vec<Candidate> {
+    pub fn candidates(&self, guess: Guess) -> Vec<Candidate> {
         let system = self.system();
         let samples: Vec<Vec<Number>> = locked(&self.group.samples).iter().cloned().collect();
         let needed = system.support(self.open_goals().iter().map(|goal| goal.node));
@@ -68,7 +77,13 @@ impl Job<'_> {
         let knows_reals = matches!(self.backend, super::Backend::Z3(_));
         let subjects: Vec<Subject> =
             subjects.filter(|subject| knows_reals || system.graph[subject.node].kind != Kind::Real).collect();
-        let guesses = if relations { self.relations(&subjects, &samples) } else { self.bounds(&[], &subjects) };
+        let (modes, quantities): (Vec<Subject>, Vec<Subject>) =
+            subjects.iter().partition(|subject| self.is_mode(subject));
+        let guesses = match guess {
+            Guess::Modes => self.bounds(&[], &modes),
+            Guess::Bounds => self.bounds(&[], &subjects),
+            Guess::Relations => self.relations(modes, quantities, &samples),
+        };
         let known = self.knowledge().lemmas;
         let fitted = guesses.into_iter().take_while(|_| self.limit.check().is_ok()).filter_map(|mut candidate| {
             for state in &samples {
@@ -109,16 +124,45 @@ impl Job<'_> {
         ladders.map(|rungs| Candidate { excuses: excuses.to_vec(), rungs }).collect()
     }
 
-    fn relations(&self, subjects: &[Subject], samples: &[Vec<Number>]) -> Vec<Candidate> {
-        let graph = &self.system().graph;
-        let values = |subject: &Subject| {
-            let (low, high) = self.group.thresholds.hull(subject.node);
-            if graph[subject.node].kind == Kind::Bool { 0..=1 } else { low.min(subject.min)..=high.max(subject.max) }
+    /// The gaps between quantities that move together whenever no excuse holds.
+    fn lockstep(&self, excuses: &[Fact], quantities: &[Subject], samples: &[Vec<Number>]) -> Vec<Candidate> {
+        let system = self.system();
+        let states: Vec<_> =
+            samples.iter().filter(|state| !excuses.iter().any(|excuse| excuse.holds_in(system, state))).collect();
+        let moves = |subject: &&Subject| {
+            system.graph[subject.node].kind == Kind::Int
+                && states.iter().any(|state| state[subject.index] != states[0][subject.index])
         };
-        let (modes, quantities): (Vec<Subject>, Vec<Subject>) = subjects.iter().partition(|subject| {
-            graph[subject.node].kind != Kind::Real && values(subject).end() - values(subject).start() < MAX_MODES
+        let moving: Vec<&Subject> = quantities.iter().filter(moves).take(MAX_PAIRED).collect();
+        let pairs = moving.iter().flat_map(|a| moving.iter().map(move |b| (a, b))).filter(|(a, b)| a.index != b.index);
+        let steady = pairs.filter_map(|(a, b)| {
+            let gap = |state: &Vec<Number>| state[a.index] - state[b.index];
+            let rungs = vec![Atom::Gap(a.node, b.node, gap(states[0])).into()];
+            states
+                .iter()
+                .all(|state| gap(state) == gap(states[0]))
+                .then(|| Candidate { excuses: excuses.to_vec(), rungs })
         });
-        let guards = modes.iter().flat_map(|mode| values(mode).map(move |value| (mode, value)));
+        steady.collect()
+    }
+
+    fn values(&self, subject: &Subject) -> RangeInclusive<Number> {
+        let (low, high) = self.group.thresholds.hull(subject.node);
+        if self.system().graph[subject.node].kind == Kind::Bool {
+            0..=1
+        } else {
+            low.min(subject.min)..=high.max(subject.max)
+        }
+    }
+
+    fn is_mode(&self, subject: &Subject) -> bool {
+        let values = self.values(subject);
+        self.system().graph[subject.node].kind != Kind::Real && values.end() - values.start() < MAX_MODES
+    }
+
+    fn relations(&self, modes: Vec<Subject>, quantities: Vec<Subject>, samples: &[Vec<Number>]) -> Vec<Candidate> {
+        let graph = &self.system().graph;
+        let guards = modes.iter().flat_map(|mode| self.values(mode).map(move |value| (mode, value)));
         let excuses = |(mode, value): (&Subject, Number)| {
             Fact::pinning(graph, mode.node, value).into_iter().map(|fact| !fact).collect()
         };
@@ -126,7 +170,7 @@ impl Job<'_> {
 
         let ints: Vec<&Subject> =
             quantities.iter().chain(&modes).filter(|subject| graph[subject.node].kind == Kind::Int).collect();
-        let pairs = ints.iter().take(24).flat_map(|a| ints.iter().take(24).map(move |b| (a, b)));
+        let pairs = ints.iter().take(MAX_PAIRED).flat_map(|a| ints.iter().take(MAX_PAIRED).map(move |b| (a, b)));
         let gaps = pairs.filter(|(a, b)| a.index != b.index).map(|(a, b)| {
             let most = samples.iter().map(|state| state[a.index] - state[b.index]).max().unwrap_or(0);
             let rungs = [most.max(0) + 1, most.max(0), most].map(|bound| Atom::Gap(a.node, b.node, bound).into());
@@ -134,6 +178,7 @@ impl Job<'_> {
         });
         let mut candidates: Vec<Candidate> = gaps.collect();
         candidates.extend(guards.iter().map(|excuses| Candidate::exactly(excuses.clone())));
+        candidates.extend(guards.iter().flat_map(|excuses| self.lockstep(excuses, &quantities, samples)));
         for subjects in [quantities, modes] {
             if guards.len() * subjects.len() <= 2 * MAX_CANDIDATES {
                 candidates.extend(guards.iter().flat_map(|excuses| self.bounds(excuses, &subjects)));

@@ -10,7 +10,7 @@ use crate::system::{Bounds, Goal, Leap, System, Tick, cone};
 use crate::{Solver, Target};
 use ironbird_ir::Kind;
 use rustc_hash::FxHashSet;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -37,6 +37,8 @@ pub(super) struct Group {
     pub whole: bool,
     /// Whether it leaves rounding out, so that what it proves is only a remark.
     pub unrounded: bool,
+    /// Whether the bounds on its latches have been looked for. Before that, Z3 would only be in the way.
+    pub is_surveyed: AtomicBool,
     pub knowledge: Mutex<Knowledge>,
     /// States that runs have reached.
     pub samples: Mutex<FxHashSet<Vec<Number>>>,
@@ -50,14 +52,25 @@ impl Group {
 
     fn of(system: Arc<System>, whole: bool, unrounded: bool) -> Group {
         let (thresholds, has_reals) = (Thresholds::new(&system), system.has_reals());
-        let (samples, (knowledge, leaping)) =
+        let (samples, (is_surveyed, knowledge, leaping)) =
             (Mutex::new([system.initial()].into_iter().collect()), Default::default());
         let has_arithmetic = system.graph.iter().any(|(_, node)| match node.op {
             Op::Sum(ref terms, _) => terms.len() > 1,
             Op::Mul(..) | Op::Div(..) | Op::Mod(..) => true,
             _ => false,
         });
-        Group { system, thresholds, has_reals, has_arithmetic, whole, unrounded, knowledge, samples, leaping }
+        Group {
+            system,
+            thresholds,
+            has_reals,
+            has_arithmetic,
+            whole,
+            unrounded,
+            is_surveyed,
+            knowledge,
+            samples,
+            leaping,
+        }
     }
 
     pub fn without_rounding(&self) -> Option<Group> {
@@ -128,6 +141,11 @@ impl<'a> Job<'a> {
 
     pub fn is_doubted(&self, goal: &Goal) -> bool {
         self.board.targets[goal.target].doubted.load(Relaxed)
+    }
+
+    /// Whether the built-in solver has been misled about a goal by the reals that it cannot see.
+    pub fn needs_reals(&self, goal: &Goal) -> bool {
+        self.group.has_reals && self.is_doubted(goal)
     }
 
     /// An oracle for the group's system or for one that leaps.

@@ -2,6 +2,7 @@
 //! for three times as long each time. So what is easy is decided first, whatever stands beside it.
 
 use super::board::Board;
+use super::candidates::Guess;
 use super::group::{Backend, Group, Job};
 use super::pdr::Trace;
 use crate::oracle::{Answer, Limit, Stopped};
@@ -56,7 +57,8 @@ pub(super) enum Task {
 struct Progress {
     round: u32,
     has_bounds: bool,
-    has_relations: bool,
+    /// How often relations have been tried to the end.
+    relations: u32,
     /// By target, and by whether it leaps.
     traces: FxHashMap<(usize, bool), Trace>,
     tried: FxHashSet<Start>,
@@ -99,10 +101,13 @@ impl<'a> Lane<'a> {
         let beyond_bits = group.has_reals || goals.iter().any(|goal| job.is_doubted(goal));
         match (self.backend, self.task) {
             _ if goals.is_empty() => Need::None,
-            (Backend::Bits, _) if self.groups.has_z3 && group.has_reals && (group.unrounded || job.round > 0) => {
+            (Backend::Bits, _)
+                if group.unrounded || (self.groups.has_z3 && goals.iter().all(|goal| job.needs_reals(goal))) =>
+            {
                 Need::None
             }
             (Backend::Bits, _) => Need::Urgent,
+            _ if !group.has_reals && !group.is_surveyed.load(Relaxed) => Need::None,
             (_, Task::Induct) if beyond_bits || group.has_arithmetic => Need::Urgent,
             _ if beyond_bits => Need::Urgent,
             _ => Need::SecondOpinion,
@@ -160,16 +165,27 @@ impl<'a> Turn<'a> {
                 Ok(())
             });
         }
-        progress.has_bounds = progress.has_bounds || self.run(length * 2, |job| job.admit(job.candidates(false)));
+        if !progress.has_bounds {
+            self.run(length * 20, |job| job.admit(job.candidates(Guess::Modes)));
+            self.run(length / 2, |job| job.induct(1));
+            progress.has_bounds = self.run(length * 10, |job| job.admit(job.candidates(Guess::Bounds)));
+            job.group.is_surveyed.store(true, Relaxed);
+        }
         self.run(length, |job| job.induct(if job.round == 0 || !is_bits { 2 } else { 8 << job.round.min(8) }));
-        if !progress.has_relations && self.run(length * 2, |job| job.admit(job.candidates(true))) {
-            progress.has_relations = true;
+        // Longer runs suggest more.
+        let relate = |job: Job| {
+            job.lasting(length / 2).simulate_slowly();
+            job.admit(job.candidates(Guess::Relations))
+        };
+        if progress.relations <= job.round / 2 && self.run(length * 2, relate) {
+            progress.relations += 1;
             self.run(length, |job| job.induct(2));
         }
         if is_bits && !job.system().graph.ideal {
             self.run(length, |job| Job { wide: true, ..job }.induct(1));
         }
-        let goals = job.open_goals();
+        let mut goals = job.open_goals();
+        goals.retain(|goal| !(is_bits && job.needs_reals(goal)));
         let share = (length * 4 / goals.len().max(1) as u32).max(FIRST_TURN / 4);
         goals.into_iter().for_each(|goal| self.pdr(goal, share, progress));
     }

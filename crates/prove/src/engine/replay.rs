@@ -53,9 +53,11 @@ impl Job<'_> {
             question.inputs.iter().map(|&input| memory[question.step.layout.signal(input)]).collect();
         let mut stretches: Vec<Stretch> = Vec::new();
         for frame in frames {
-            for (position, value) in
-                system.inputs.iter().zip(frame).filter_map(|(input, value)| input.position.zip(*value))
-            {
+            for (position, value) in system.inputs.iter().zip(frame).filter_map(|(input, value)| {
+                input
+                    .position
+                    .zip(value.map(|value| input.regions.as_ref().map_or(value, |reals| reals[value as usize])))
+            }) {
                 inputs[position] = value as Word;
             }
             for (word, &input) in inputs.iter_mut().zip(question.inputs) {

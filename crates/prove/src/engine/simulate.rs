@@ -5,7 +5,7 @@ use super::replay::Frame;
 use crate::Target;
 use crate::fact::double;
 use crate::graph::Number;
-use crate::system::{Goal, Input};
+use crate::system::{Goal, Input, Leap};
 use fastrand::Rng;
 use ironbird_ir::Kind;
 
@@ -13,6 +13,8 @@ use ironbird_ir::Kind;
 const EFFORT: usize = 1_000_000;
 /// How often to draw the inputs of a tick that breaks an assumption.
 const ATTEMPTS: usize = 20;
+/// How many times slower a run is that is to see timers expire.
+const SLOW: usize = 47;
 
 impl Job<'_> {
     pub fn simulate(&self) {
@@ -24,20 +26,30 @@ impl Job<'_> {
         let mut rng = Rng::with_seed(self.round.into());
         while ticks > 0 && self.limit.check().is_ok() {
             let length = (16 << rng.u32(..3 + self.round.min(4))).min(ticks);
-            ticks = ticks.saturating_sub(self.random_run(length, &mut rng));
+            ticks = ticks.saturating_sub(self.random_run(length, 1, &mut rng));
+        }
+    }
+
+    /// Runs that hold their inputs for long enough to see timers expire.
+    pub fn simulate_slowly(&self) {
+        let mut rng = Rng::with_seed(self.round.into());
+        if self.group.leaping(Leap::Quiet).is_some() {
+            for _ in (0..4 << self.round.min(3)).take_while(|_| self.limit.check().is_ok()) {
+                self.random_run(SLOW * 32, SLOW, &mut rng);
+            }
         }
     }
 
     /// Gives the number of ticks evaluated.
-    fn random_run(&self, length: usize, rng: &mut Rng) -> usize {
+    fn random_run(&self, length: usize, slowness: usize, rng: &mut Rng) -> usize {
         let system = self.system();
         let (mut state, mut goals, mut met) = (system.initial(), self.open_goals(), Vec::<Goal>::new());
         let mut inputs: Vec<Number> = system.inputs.iter().map(|input| self.draw(input, rng)).collect();
         let (mut frames, mut values, mut spent) = (Vec::<Frame>::new(), Vec::new(), 0);
-        let (calm, mut failures) = (1 << rng.u8(..5), 0);
+        let (calm, mut failures) = (if slowness > 1 { length } else { 1 << rng.u8(..5) }, 0);
         while frames.len() < length && failures < ATTEMPTS {
             for (value, input) in inputs.iter_mut().zip(&system.inputs) {
-                if rng.u8(..if failures > 0 { 2 } else { calm }) == 0 {
+                if rng.usize(..if failures > 0 { 2 } else { calm }) == 0 {
                     *value = self.draw(input, rng);
                 }
             }
@@ -59,7 +71,9 @@ impl Job<'_> {
             if !alive || !system.latches.iter().zip(&state).all(sane) {
                 break;
             }
-            self.group.sample(&state);
+            if frames.len().is_multiple_of(slowness) {
+                self.group.sample(&state);
+            }
             failures = 0;
         }
         if !met.is_empty() {

@@ -1,7 +1,7 @@
 //! The encoding and both oracles against the interpreter, on seeded random systems.
 
 use super::{Bits, Limit, Lit, Oracle, Window, Z3};
-use crate::fact::Fact;
+use crate::fact::{Fact, double};
 use crate::graph::{NodeId, Number};
 use crate::system::{System, Tick, cone, number};
 use crate::{Numbers, Question, Solver, Target};
@@ -79,10 +79,14 @@ fn pinned(
 
 fn assert_allows(oracle: &mut dyn Oracle, system: &System, sample: &Sample, name: &str) {
     let state = |memory| system.latches.iter().map(|latch| latch.node).zip(system.state(memory));
-    let inputs = system
-        .inputs
-        .iter()
-        .map(|input| (input.node, number(system.graph[input.node].kind, sample.inputs[input.position.unwrap()])));
+    let inputs = system.inputs.iter().map(|input| {
+        let word = sample.inputs[input.position.unwrap()];
+        let side = |&constant: &Number| {
+            (double(constant) < double(word.into())) as Number + (double(constant) <= double(word.into())) as Number
+        };
+        let region = input.regions.as_ref().map(|reals| reals.iter().skip(1).step_by(2).map(side).sum());
+        (input.node, region.unwrap_or(number(system.graph[input.node].kind, word)))
+    });
     pinned(oracle, system, state(&sample.before).chain(inputs), 0).into_iter().for_each(|lit| oracle.clause(&[lit]));
     let alive = oracle.node(system.alive, 0);
     let outcome = match &sample.after {

@@ -2,9 +2,12 @@
 //! so what a cone cannot reach, the step cannot.
 
 use super::execute::Fault;
+use super::regions::Regions;
 use super::{Goal, Input, Latch, System, Tick};
 use crate::Target;
-use crate::graph::{Graph, NodeId, Op};
+use crate::fact::double;
+use crate::graph::{Graph, NodeId, Number, Op};
+use ironbird_ir::Kind;
 use ironbird_ir::op::Undefined;
 use ironbird_ir::step::Problem;
 use rustc_hash::FxHashMap;
@@ -127,7 +130,7 @@ fn assumptions(tick: &Tick, kept: &mut [bool], all: bool) -> Vec<NodeId> {
 /// A system of the kept nodes alone, and where each went.
 fn copy(system: &System, kept: &[bool]) -> (System, impl Fn(NodeId) -> NodeId + use<>) {
     let mut graph = Graph::new(system.graph.ideal);
-    let alive = graph.bool(true);
+    let (alive, regions) = (graph.bool(true), Regions::new(system, kept));
     let (mut latches, mut inputs, mut moved) = (Vec::new(), Vec::new(), vec![alive; kept.len()]);
     for (id, node) in system.graph.iter().filter(|(id, _)| kept[id.index()]) {
         moved[id.index()] = match node.op {
@@ -137,11 +140,20 @@ fn copy(system: &System, kept: &[bool]) -> (System, impl Fn(NodeId) -> NodeId + 
                 node
             }
             Op::Input(input) => {
-                let node = graph.intern(Op::Input(inputs.len()), node.kind);
-                inputs.push(Input { node, ..system.inputs[input].clone() });
+                let (mut input, regions) = (system.inputs[input].clone(), regions.values(id));
+                if let Some(values) = &regions {
+                    let constants: Vec<f64> = values.iter().skip(1).step_by(2).map(|&value| double(value)).collect();
+                    input.name = format!("where {} lies below, at and between {constants:?}", input.name);
+                    input.bounds = Some((0, values.len() as Number - 1));
+                }
+                let node = graph.intern(Op::Input(inputs.len()), if regions.is_some() { Kind::Int } else { node.kind });
+                inputs.push(Input { node, regions, ..input });
                 node
             }
-            _ => graph.rebuild(node, |operand| moved[operand.index()]),
+            _ => {
+                let new = |operand: NodeId| moved[operand.index()];
+                regions.translate(&system.graph, &node.op, &mut graph, new).unwrap_or_else(|| graph.rebuild(node, new))
+            }
         };
     }
     latches.iter_mut().for_each(|latch: &mut Latch| latch.next = moved[latch.next.index()]);

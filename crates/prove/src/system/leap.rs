@@ -39,7 +39,7 @@ impl System {
             latch.next = gain.map_or(latch.next, |gain| plus(graph, latch.next, gain.amount));
         }
         let bounds = Some((0, longest.min(LONGEST)));
-        system.inputs.push(Input { name: "leap".into(), node: length, position: None, bounds });
+        system.inputs.push(Input { name: "leap".into(), node: length, position: None, regions: None, bounds });
         Some(system)
     }
 

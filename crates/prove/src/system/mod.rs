@@ -4,6 +4,7 @@ mod cone;
 mod execute;
 mod leap;
 mod operators;
+mod regions;
 mod tick;
 mod view;
 
@@ -37,6 +38,8 @@ pub(crate) struct Input {
     pub node: NodeId,
     /// Its place among the question's inputs. The length of a leap has none.
     pub position: Option<usize>,
+    /// If it stands for the region that a real lies in: a real in each.
+    pub regions: Option<Vec<Number>>,
     pub bounds: Option<Bounds>,
 }
 
@@ -71,7 +74,7 @@ impl System {
     }
 
     pub fn has_reals(&self) -> bool {
-        self.graph.iter().any(|(_, node)| node.kind == Kind::Real)
+        self.graph.iter().any(|(_, node)| node.kind == Kind::Real && !matches!(node.op, Op::Const(_)))
     }
 
     /// Marks the nodes that the roots depend on, in this tick or an earlier one.

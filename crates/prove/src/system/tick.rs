@@ -182,5 +182,5 @@ fn input(model: &Model, signal: &Signal, position: usize, graph: &mut Graph, ass
         (Type::Int | Type::Duration, _) if !graph.ideal => Some(INT_BOUNDS),
         _ => None,
     };
-    Input { name: signal.name.clone(), node, position: Some(position), bounds }
+    Input { name: signal.name.clone(), node, position: Some(position), regions: None, bounds }
 }

@@ -71,6 +71,14 @@ fn guards_assumptions_and_parity_make_logic_dead() {
 }
 
 #[test]
+fn a_real_that_is_only_compared_needs_no_z3() {
+    let body =
+        "input v: real in 0..30 | var no_gap: bool | no_gap = v > 10 and v <= 10 | var no_high: bool | no_high = v > 30
+        var yes_at: bool | yes_at = v == 14.7 | var yes_between: bool | yes_between = v > 10 and v < 10.000001";
+    answers(&system(body), None);
+}
+
+#[test]
 fn rounding_is_allowed_for() {
     let body = "input u: real in 0..1 | var y: real | y = 0.5 * prev y + 0.25 * u
         var no_high: bool | no_high = y > 1 | var no_low: bool | no_low = y < 0

@@ -73,6 +73,8 @@ impl<'a> Job<'a> {
         let outcome =
             Pdr { job: *self, system, goal, levels: &mut trace.levels, vocabulary, solver, activity }.run()?;
         match outcome {
+            // Free leaps are long to replay, and seldom real.
+            Outcome::Counterexample(_) if !std::ptr::eq(system, self.system()) => {}
             Outcome::Counterexample(frames) => drop(self.replay(system, 0, &frames, &[goal])),
             Outcome::Invariant(cubes) => {
                 let job = self.lasting(std::time::Duration::from_secs(2 << self.round.min(8)));
