@@ -78,3 +78,11 @@ pub struct Coverage {
     pub assumption: Option<SignalId>,
     pub paced: Vec<Paced>,
 }
+
+impl Coverage {
+    /// The marks that say that a requirement is violated.
+    pub fn violations(&self) -> Vec<MarkId> {
+        let all = self.obligations.iter().filter(|obligation| matches!(obligation.purpose, Purpose::Violation(_)));
+        all.flat_map(|obligation| obligation.ways.concat()).collect()
+    }
+}

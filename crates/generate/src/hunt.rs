@@ -27,6 +27,8 @@ const HUNTING: f64 = 0.85;
 const SILENCE: Duration = Duration::from_millis(1500);
 /// How long faults are still looked for once all else is decided.
 const GRACE: Duration = Duration::from_millis(1500);
+/// The least time that is worth giving the prover for one requirement.
+const LEAST_TURN: Duration = Duration::from_millis(400);
 const POLL: Duration = Duration::from_millis(10);
 /// The most states that the prover is offered at once.
 const MOST_OFFERS: usize = 96;
@@ -105,13 +107,38 @@ impl Hunt<'_> {
         self.suite.top_up(&mut self.player, &mut self.ledger, self.deadline);
     }
 
+    /// The observer of one hard requirement slows every proof that is asked for with it. So the obligations come
+    /// first, then each requirement alone, and last all that is left.
     fn consult(&mut self, engines: Engines) -> Result<(), Failure> {
+        let (end, coverage) = (self.player.clock.deadline, self.player.stage.coverage);
+        let share = |share: f64| Instant::now() + end.saturating_duration_since(Instant::now()).mul_f64(share);
+        let violations = coverage.violations();
+        let is_violation = |aim: &Aim| matches!(aim, Aim::Mark(mark) if violations.contains(mark));
+        let marks = self.ledger.open_marks().into_iter().map(Aim::Mark);
+        let (requirements, obligations): (Vec<Aim>, Vec<Aim>) = marks.partition(is_violation);
+        if engines.numbers == ironbird_prove::Numbers::Machine && !requirements.is_empty() {
+            self.consult_on(engines, &|aim| obligations.binary_search(aim).is_ok(), share(0.7))?;
+            let turns_end = share(0.6);
+            for (position, &requirement) in requirements.iter().enumerate() {
+                let turn = turns_end.saturating_duration_since(Instant::now()) / (requirements.len() - position) as u32;
+                let turn_end = turns_end.min(Instant::now() + turn.max(LEAST_TURN));
+                self.consult_on(engines, &|aim| *aim == requirement, turn_end)?;
+            }
+        }
+        self.consult_on(engines, &|_| true, end)
+    }
+
+    fn consult_on(&mut self, engines: Engines, is_asked: &dyn Fn(&Aim) -> bool, end: Instant) -> Result<(), Failure> {
+        let asked: Vec<Aim> = self.ledger.open_aims().into_iter().filter(is_asked).collect();
+        if asked.is_empty() || (Clock { deadline: end, ..self.player.clock }).is_spent() {
+            return Ok(());
+        }
         let stage = self.player.stage;
         let targets_of = |aim| match aim {
             Aim::Mark(mark) => vec![(aim, Target::Slot(stage.slot(stage.coverage.marks[mark].bound)))],
             Aim::Hazard(hazard) => stage.hazards[hazard].2.iter().map(|&site| (aim, Target::Site(site))).collect(),
         };
-        let (aims, targets): (Vec<Aim>, Vec<Target>) = self.ledger.open_aims().into_iter().flat_map(targets_of).unzip();
+        let (aims, targets): (Vec<Aim>, Vec<Target>) = asked.into_iter().flat_map(targets_of).unzip();
         let (initial, inputs) = (self.player.initial().to_vec(), [&stage.inputs[..], &stage.coverage.choices].concat());
         let question = Question {
             model: &stage.model,
@@ -122,7 +149,7 @@ impl Hunt<'_> {
             targets: &targets,
             numbers: engines.numbers,
         };
-        let (session, (sender, findings)) = (&Session::new(self.player.clock.deadline), mpsc::channel());
+        let (session, (sender, findings)) = (&Session::new(end), mpsc::channel());
         let (starts, witnesses, partial) = (vec![Script::default()], BTreeMap::new(), BTreeMap::new());
         let mut dialogue = Dialogue { session, aims: &aims, starts, offered: 0, witnesses, partial };
         self.offer(&mut dialogue);
@@ -144,7 +171,7 @@ impl Hunt<'_> {
     /// Until the prover has ended, or has nothing left that is worth its time.
     fn converse(&mut self, dialogue: &mut Dialogue, findings: &Receiver<(usize, Finding)>) {
         let (mut turn, mut grace) = (Instant::now() + SILENCE.min(self.job.budget / 8), None);
-        while !self.player.clock.is_spent() {
+        while !self.player.clock.is_spent() && !dialogue.session.is_over() {
             match findings.recv_timeout(POLL) {
                 Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => {}
@@ -154,7 +181,8 @@ impl Hunt<'_> {
                     turn = turn.max(Instant::now() + SILENCE / 4);
                 }
             }
-            let open = self.ledger.open_aims();
+            let mut open = self.ledger.open_aims();
+            open.retain(|aim| dialogue.aims.binary_search(aim).is_ok());
             let is_witnessed = |aim: &Aim| dialogue.witnesses.keys().any(|&target| dialogue.aims[target] == *aim);
             let awaits_marks = open.iter().any(|aim| matches!(aim, Aim::Mark(_)) && !is_witnessed(aim));
             if open.iter().all(is_witnessed) {
@@ -193,7 +221,14 @@ impl Hunt<'_> {
         match finding {
             _ if !self.ledger.fate(aim).is_open() => {}
             Finding::Reached(witness) => drop(dialogue.witnesses.insert(target, witness)),
-            Finding::Unknown { depth, remark } => *self.ledger.fate(aim) = Fate::Open { depth, remark },
+            Finding::Unknown { depth, remark } => {
+                if let Fate::Open { depth: known, remark: earlier } = self.ledger.fate(aim) {
+                    // How far one site of a hazard was looked for says nothing of its others.
+                    let is_alone = dialogue.aims.iter().filter(|&&other| other == aim).count() == 1;
+                    *known = if is_alone { depth.max(*known) } else { 0 };
+                    *earlier = remark.or(earlier.take());
+                }
+            }
             Finding::Unreachable(proof) => {
                 let proof = Proof { smtlib: self.job.exports_proofs.then(|| proof.smtlib()), method: proof.method };
                 let position = self.proofs.iter().position(|known| *known == proof).unwrap_or(self.proofs.len());

@@ -2,9 +2,9 @@
 
 use crate::player::{Halt, LEAP_COST, Player, Script};
 use crate::{Aim, Step, Test};
-use ironbird_coverage::{MarkId, Purpose};
+use ironbird_coverage::MarkId;
 use ironbird_ir::Word;
-use ironbird_ir::model::SignalId;
+use ironbird_ir::model::{SignalId, Type};
 
 /// After the last input, a test sees at most this many changes of the outputs.
 const REACTIONS: usize = 8;
@@ -62,9 +62,7 @@ impl Watch {
 
 /// None if the script does not play as it did.
 pub(crate) fn record(player: &mut Player, aim: Aim, script: &Script) -> Option<Test> {
-    let obligations = player.stage.coverage.obligations.iter();
-    let violations = obligations.filter(|obligation| matches!(obligation.purpose, Purpose::Violation(_)));
-    let violations: Vec<MarkId> = violations.flat_map(|obligation| obligation.ways.concat()).collect();
+    let violations = player.stage.coverage.violations();
     let end = match aim {
         Aim::Hazard(_) => script.ticks - 1,
         Aim::Mark(mark) if violations.contains(&mark) => script.ticks,
@@ -104,7 +102,7 @@ pub(crate) fn stimuli(player: &Player, script: &Script) -> Vec<Step> {
 }
 
 fn is_discrete(player: &Player, signal: SignalId) -> bool {
-    player.stage.model.signals[signal].ty != ironbird_ir::model::Type::Real
+    player.stage.model.signals[signal].ty != Type::Real
 }
 
 /// The tick by which the outputs have shown what the script sets off. It stops short of any fault or violation.

@@ -33,6 +33,11 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn since(&mut self, window: Window, left: ExprId, right: ExprId) -> ExprId {
+        // This only asks whether the trace is long enough, and clocks would burden every proof around it.
+        if [left, right].into_iter().all(|side| self.probes.constant(side) == Some(true)) {
+            let (time, low) = (self.probes.time(), self.probes.duration(window.low));
+            return self.probes.compare(Binary::Gt, time, low);
+        }
         let (holds, forgot) = self.probes.at_end(|probes, out| {
             let (left, right) = (probes.share(left, out), probes.share(right, out));
             let (holds, forgot) = match window {

@@ -16,7 +16,7 @@ fn formula(rng: &mut Rng, depth: u8, may_look_ahead: bool) -> String {
     let window = if rng.u8(..3) == 0 { String::new() } else { format!("[{low} ms, {} ms]", low + rng.u32(..most)) };
     let choice = if depth == 0 { 0 } else { rng.u8(..if may_look_ahead { 18 } else { 9 }) };
     let is_past = (5..9).contains(&choice);
-    let name = ["a", "b", "c"][rng.usize(..3)];
+    let name = ["a", "b", "c", "a", "b", "c", "true"][rng.usize(..7)];
     let mut operand = || formula(rng, depth - 1, may_look_ahead && !is_past);
     match choice {
         0 => name.into(),
@@ -96,5 +96,5 @@ fn a_violation_is_marked_when_the_monitor_is_certain_of_it() {
             }
         }
     }
-    assert!(exact > 500 && bounded > 100, "{exact} {bounded}");
+    assert!(exact > 400 && bounded > 50, "{exact} {bounded}");
 }

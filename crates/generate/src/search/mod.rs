@@ -11,6 +11,7 @@ use crate::ledger::Ledger;
 use crate::player::{Halt, Player, Script, Snapshot};
 use fastrand::Rng;
 use novelty::{Features, Novelty};
+use std::ops::Range;
 use values::Values;
 
 /// The most words that all snapshots hold together.
@@ -20,6 +21,8 @@ struct Node {
     snapshot: Snapshot,
     /// How often search has gone on from it, with a handicap for one that is only a new pair.
     visits: u32,
+    /// The focus that led to it.
+    focus: Range<usize>,
 }
 
 pub(crate) struct Search {
@@ -32,6 +35,8 @@ pub(crate) struct Search {
     landmarks: Vec<usize>,
     /// The player's work when the latest of them was found.
     progressed: u64,
+    /// The inputs that the present rollout changes.
+    focus: Range<usize>,
     /// Whether the ledger has changed since the wanted marks were worked out.
     has_news: bool,
     /// How many ticks one wait may take where it cannot leap. It grows with every round.
@@ -47,7 +52,7 @@ struct Round<'a, 'b> {
 
 impl Search {
     pub fn new(player: &Player, seed: u64) -> Self {
-        let root = Node { snapshot: player.now.clone(), visits: 0 };
+        let root = Node { snapshot: player.now.clone(), visits: 0, focus: 0..0 };
         Search {
             rng: Rng::with_seed(seed),
             values: Values::mine(player),
@@ -56,6 +61,7 @@ impl Search {
             words: 0,
             landmarks: Vec::new(),
             progressed: 0,
+            focus: 0..0,
             has_news: false,
             stamina: 2048,
         }
@@ -67,6 +73,7 @@ impl Search {
 
     /// Searches until no mark is open, or nothing new has come of `patience` work. It does a tenth of that in any case.
     pub fn round<'b>(&mut self, player: &mut Player<'b>, ledger: &mut Ledger<'b>, patience: u64) {
+        let patience = patience * (player.stage.inputs.len() / moves::FOCUS).clamp(1, 4) as u64;
         let began = player.work;
         self.progressed = began;
         let mut round = Round { search: self, player, ledger };
@@ -135,6 +142,7 @@ impl Round<'_, '_> {
             self.player.work += 1;
             return;
         }
+        self.search.focus = self.focus(self.search.nodes[node].focus.clone());
         let (style, mut before) = (self.style(), Snapshot::default());
         for _ in 0..self.search.rng.usize(2..24) {
             before.memory.clone_from(&self.player.now.memory);
@@ -182,6 +190,7 @@ impl Round<'_, '_> {
             search.progressed = self.player.work;
         }
         search.words += now.memory.len() + 3 * now.script.changes.len();
-        search.nodes.push(Node { snapshot: now.clone(), visits: if novelty == Novelty::Value { 0 } else { 1 } });
+        let visits = u32::from(novelty != Novelty::Value);
+        search.nodes.push(Node { snapshot: now.clone(), visits, focus: search.focus.clone() });
     }
 }

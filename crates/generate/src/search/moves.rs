@@ -2,8 +2,12 @@
 
 use super::Round;
 use crate::player::Halt;
+use ironbird_ir::Word;
 use ironbird_ir::model::Type;
-use ironbird_ir::{Value, Word};
+use std::ops::Range;
+
+/// In a system with many more inputs, most rollouts change only about this many.
+pub(super) const FOCUS: usize = 8;
 
 /// How the moves of one rollout lean. A mix of leanings reaches more than their average does.
 #[derive(Clone, Copy)]
@@ -15,6 +19,22 @@ pub(super) struct Style {
 }
 
 impl Round<'_, '_> {
+    /// Mostly keeps to the inputs that led to a state. The rest of the system then stays quiet, and waits can leap far.
+    pub(super) fn focus(&mut self, earlier: Range<usize>) -> Range<usize> {
+        let (stage, rng) = (self.player.stage, &mut self.search.rng);
+        let count = stage.inputs.len();
+        match rng.u8(..16) {
+            roll if count <= 2 * FOCUS || roll == 0 => return 0..count,
+            2.. if !earlier.is_empty() => return earlier,
+            _ => {}
+        }
+        let (middle, part) = (rng.usize(..count), |at: usize| stage.model.signals[stage.inputs[at]].instance);
+        let first = (0..middle).rfind(|&at| part(at) != part(middle)).map_or(0, |other| other + 1);
+        let end = (middle..count).find(|&at| part(at) != part(middle)).unwrap_or(count);
+        let near = middle.saturating_sub(FOCUS / 2)..(middle + FOCUS / 2).min(count);
+        if (2..=2 * FOCUS).contains(&(end - first)) { first..end } else { near }
+    }
+
     pub(super) fn style(&mut self) -> Style {
         let rng = &mut self.search.rng;
         Style { busy: [0.0, 0.0, 0.05, 0.2, 0.5][rng.usize(..5)], patient: [0.02, 0.1, 0.3, 0.6][rng.usize(..4)] }
@@ -22,9 +42,10 @@ impl Round<'_, '_> {
 
     pub(super) fn make_move(&mut self, style: Style) -> Result<(), Halt> {
         let (inputs, rng) = (&self.player.stage.inputs, &mut self.search.rng);
-        let surely = rng.usize(..=inputs.len() * 9 / 8);
+        let focus = self.search.focus.clone();
+        let surely = focus.start + rng.usize(..=focus.len() * 9 / 8);
         let mut changes: Vec<(usize, Word)> = Vec::new();
-        for (position, &input) in inputs.iter().enumerate() {
+        for (position, &input) in inputs.iter().enumerate().take(focus.end).skip(focus.start) {
             if position == surely || (style.busy > 0.0 && rng.f32() < style.busy) {
                 changes.push((position, self.search.values.pick(self.player, input, rng)));
             }
@@ -37,8 +58,8 @@ impl Round<'_, '_> {
         let rng = &mut self.search.rng;
         let (ticks, events) = match roll {
             _ if !is_patient => (if roll < 13 { 1 } else { rng.u64(2..5) }, u32::MAX),
-            0..10 => (u64::MAX, 1 + u32::from(roll % 2) + rng.u32(..2)),
-            10..12 => (u64::MAX, 1 << rng.u32(2..9)),
+            0..8 => (u64::MAX, 1 + u32::from(roll % 2) + rng.u32(..2)),
+            8..11 => (u64::MAX, 1 << rng.u32(2..9)),
             _ => (self.search.values.duration(rng).unwrap_or(16).saturating_add(rng.u64(..3)).max(2) - 1, 256),
         };
         self.wait(ticks, events)
@@ -82,7 +103,7 @@ impl Round<'_, '_> {
         };
         let ramp = paced.pace.rate.map_or(0.0, |rate| (number(value) - number(self.player.value(id))).abs() / rate);
         let wait = ((ramp * 1e9).ceil() as u64).max(paced.pace.dwell as u64);
-        self.player.value(paced.changed_at).saturating_add(wait).div_ceil(Value::Int(stage.model.tick).word())
+        self.player.value(paced.changed_at).saturating_add(wait).div_ceil(stage.model.tick as Word)
     }
 
     /// Holds the inputs for so many ticks or so many events, whichever are over first. An event ends a stretch in

@@ -92,9 +92,12 @@ pub fn generate(project: &Path, options: &GenerateOptions, cancel: &AtomicBool) 
     }
 
     let mut report = Generated::new(options.seed);
-    if !cancel.load(Ordering::Relaxed) {
+    // After a search that failed, `--fresh` would discard tests and have none to put in their place.
+    if !cancel.load(Ordering::Relaxed) && !diagnostics.iter().any(Diagnostic::is_error) {
         let files = replayer.write_tests(&suite, &all, &folder, &mut evidence, &mut report, &mut diagnostics)?;
-        if !cancel.load(Ordering::Relaxed) {
+        if cancel.load(Ordering::Relaxed) {
+            report.tests.clear();
+        } else {
             report.removed = folder.commit(&files)?;
         }
     }

@@ -1,0 +1,148 @@
+"""Generated tests as files, and coverage across threads and shards."""
+
+import itertools
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+DOOR = """system Door {
+  tick 10 ms
+  input button: bool
+  input speed: real [m/s] in 0..50
+  output open: bool
+  machine Leaf {
+    state Shut { open = false; when button and speed < 1 -> Wide }
+    state Wide { open = true; when speed > 20 -> Torn; after 5 s -> Shut }
+    state Torn
+  }
+}
+"""
+
+
+@pytest.fixture
+def door(tmp_path):
+    (tmp_path / "door.ib").write_text(DOOR)
+    return tmp_path
+
+
+def milliseconds(text):
+    number, unit = text.split()
+    return int(number) * {"ms": 1, "s": 1000, "min": 60_000}[unit]
+
+
+def test_the_turn_indicators_procedure_shows_locking_alarm_and_unlocking(document, tmp_path):
+    shutil.copytree(ROOT / "examples" / "turn-indicator", tmp_path, dirs_exist_ok=True)
+    name = "Procedure Open/close and theft flashing"
+    assert [test["name"] for test in document("generate", "--budget", "6s")["tests"]] == [name]
+    text = (tmp_path / "generated" / "goals.ib").read_text()
+    assert re.findall(r"set (.*)", text) == ["remote = Remote.Lock", "intrusion = true", "remote = Remote.Unlock"]
+    phases = [
+        ("not left" not in lamps, milliseconds(length)) for lamps, length in re.findall(r"check (.*) for (.*)", text)
+    ]
+    lengths = [sum(length for _, length in same) for _, same in itertools.groupby(phases, key=lambda phase: phase[0])]
+    # Locking at 1 ms, the alarm from 2 s, and unlocking at 4 s, which joins the alarm's fourth flash.
+    assert phases[0][0]
+    assert lengths[:-1] == [340, 320, 340, 320, 340, 320 + 19, 230, 430, 230, 430, 230, 430, 20 + 340]
+    assert lengths[-1] > 320
+    assert document("run", "--scenario", name, "--profile", "mil,sil")["verdict"] == "passed"
+    assert document("fmt", "--check")["changed"] == []
+
+
+def test_a_seed_gives_the_same_file_and_run_agrees_with_it(document, door):
+    criteria, texts = "transition,mcdc,observable-mcdc,def-use", []
+    for _ in range(2):
+        counts = document("generate", "--cover", criteria, "--seed", 5, "--fresh")["counts"]
+        texts.append({path.name: path.read_text() for path in (door / "generated").iterdir()})
+    assert texts[0] == texts[1] and list(texts[0]) == ["coverage.ib"]
+    scores = document("run", "--coverage", criteria)["coverage"]["criteria"].values()
+    assert sum(score["covered"] for score in scores) == counts["covered"] > 10
+
+
+def test_generating_again_tops_up_and_spares_edits(document, door):
+    (door / "own.ib").write_text('scenario "Opens" { set button = true; check open for 1 s }\n')
+    first = document("generate", "--cover", "state")
+    assert first["obligations"]["state Leaf.Wide"]["tests"] == ["Opens"]
+    assert [test["covers"] for test in first["tests"]] == [["state Leaf.Torn"]]
+    assert document("generate", "--cover", "state")["tests"] == []
+
+    file = door / "generated" / "state.ib"
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    assert [test["file"] for test in document("generate", "--cover", "state", "--fresh")["tests"]] == [
+        "generated/state.ib"
+    ]
+
+    edited = file.read_text().replace("speed = ", "speed = 0 * ")
+    file.write_text(edited)
+    again = document("generate", "--cover", "state", "--fresh")
+    assert [test["file"] for test in again["tests"]] == ["generated/state-2.ib"]
+    assert file.read_text() == edited
+
+
+def test_inputs_keep_to_rates_and_dwell_times(document, door):
+    assert document("generate", "--cover", "masking-mcdc", "--dwell", "300ms", "--rate", "speed=10")["tests"]
+    changes = 0
+    for scenario in (door / "generated" / "masking-mcdc.ib").read_text().split("scenario")[1:]:
+        now, since, speed = 10, {}, 0.0
+        for name, value, length in re.findall(r"set (\w+) = (.*)| for (\d.*)", scenario):
+            if length:
+                now += milliseconds(length)
+                continue
+            if now > 10:
+                waited, changes = now - since.get(name, 0), changes + 1
+                assert waited >= 300
+                assert name != "speed" or abs(float(value) - speed) <= waited / 100 + 1e-9
+            since[name], speed = now, float(value) if name == "speed" else speed
+    assert changes > 0
+
+
+def test_search_needs_no_solver(document, door):
+    done = document("generate", "--cover", "transition", env={"PATH": ""})
+    assert done["counts"] == {"covered": 3, "unreachable": 0, "unknown": 0}
+    assert [found["hint"] for found in done["diagnostics"]] == ["install it with `pip install z3-solver`"]
+
+
+def test_proofs_are_exported(document, tmp_path):
+    shutil.copy(ROOT / "tests" / "cases" / "generation" / "dead-logic.ib", tmp_path)
+    found = document("generate", "--cover", "state", "--proofs", "proofs")["obligations"]["state Position.Odd"]
+    assert found["proof_files"]
+    assert all("(check-sat)" in (tmp_path / file).read_text() for file in found["proof_files"])
+
+
+def test_a_system_with_c_is_searched_in_a_worker(document, tmp_path):
+    (tmp_path / "lock.c").write_text(
+        "int digit, opened;\nstatic int seen;\nvoid init(void) { seen = opened = 0; }\n"
+        "void step(void) { if (digit == 9) *(volatile int *)0 = 0;\n"
+        "  seen = digit == seen + 1 ? digit : 0; opened = seen; }\n"
+    )
+    source = (
+        "component Lock { input digit: int in 0..%d; output opened: int }\n"
+        'system Safe {\n  tick 1 s\n  part lock: Lock from c(sources = "lock.c", init = "init", step = "step")\n}\n'
+        'goal "Opens" { lock.opened == 4 }\n'
+    )
+    (tmp_path / "safe.ib").write_text(source % 5)
+    assert document("generate", "--budget", "20s")["obligations"]["Opens"]["status"] == "covered"
+    assert document("run")["verdict"] == "passed"
+    (tmp_path / "safe.ib").write_text(source % 9)
+    crashed = document("generate", "--fresh", exit_code=4)
+    assert [found["code"] for found in crashed["diagnostics"]] == ["IB1207"]
+    assert (tmp_path / "generated" / "goals.ib").exists()
+
+
+def test_coverage_is_the_same_over_threads_and_shards(document, ironbird, door):
+    (door / "own.ib").write_text(
+        'scenario "Presses" { sweep button = false, true; sweep speed = 0, 5; run 1 tick; check open == open }\n'
+    )
+    whole = document("run", "--coverage", "mcdc,state", "--jobs", 1)["coverage"]
+    assert whole["criteria"]["mcdc"] == {"total": 4, "covered": 2, "justified": 0}
+    assert document("run", "--coverage", "mcdc,state", "--jobs", 4)["coverage"] == whole
+    for shard in range(1, 5):
+        part = document("run", "--coverage", "mcdc,state", "--shard", f"{shard}/4", "--evidence", f"pack{shard}")
+        assert part["coverage"]["criteria"]["mcdc"]["covered"] == 0
+    merged = ironbird("merge", *(f"pack{shard}" for shard in range(1, 5)), "--evidence", "all", "--json", cwd=door)
+    assert json.loads(merged.stdout)["coverage"] == whole
+    assert '<mark class="uncovered">speed &gt; 20</mark>' in (door / "all" / "report.html").read_text()
