@@ -3,7 +3,7 @@
 import { element, printable } from "./dom.js";
 
 const MESSAGE = /^(.+?) -> (.+?): (.+?)(?: \{(.*)\})?$/;
-const [COLUMN, ROW, TOP, MARGIN] = [220, 44, 56, 110];
+const [COLUMN, ROW, TOP, SIDE] = [220, 44, 56, 110];
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {string} [text] */
 function shape(tag, attributes, text) {
@@ -37,8 +37,8 @@ export function sequencePart({ steps, verdict }) {
   const messages = lines.map((line) => MESSAGE.exec(line)).filter((match) => match !== null);
   if (!title?.startsWith("msc ") || messages.length === 0) return undefined;
   const instances = [...new Set(messages.flatMap(([, from, to]) => [from ?? "", to ?? ""]))];
-  const across = (/** @type {string | undefined} */ name) => MARGIN + COLUMN * instances.indexOf(name ?? "");
-  const [width, height] = [2 * MARGIN + COLUMN * (instances.length - 1), TOP + ROW * (messages.length + 1)];
+  const across = (/** @type {string | undefined} */ name) => SIDE + COLUMN * instances.indexOf(name ?? "");
+  const [width, height] = [2 * SIDE + COLUMN * (instances.length - 1), TOP + ROW * (messages.length + 1)];
   const chart = shape("svg", { viewBox: `0 0 ${width} ${height}`, width, role: "img", "aria-label": title });
   for (const name of instances) {
     chart.append(shape("text", { x: across(name), y: 16, class: "instance" }, name));
