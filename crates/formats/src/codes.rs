@@ -40,6 +40,9 @@ ironbird_diagnostic::codes! {
     RECORDING_FAULT = "IB0913":
         "A requirement has no value at some sample, as after a division by zero, so the recording gets no verdict. \
          Guard the expression, as in `n != 0 => x / n < 1`.";
+    MISSING_SAMPLES = "IB0930":
+        "An empty cell, a NaN, and an invalid or stale sample are missing. What depends on one is left open: it neither \
+         fulfils nor violates a requirement. With `--max-age`, an empty cell holds the value before it.";
     UNKNOWN_IMPORT = "IB0914":
         "`import` tells a file's format by its extension. `ironbird help import` lists them.";
 }

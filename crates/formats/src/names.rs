@@ -30,6 +30,7 @@ pub(crate) fn readings(heading: &str) -> Vec<(&str, Option<&str>, Likeness)> {
     }
     for (at, _) in heading.match_indices(['_', ' ', '/', ',']).filter(|(at, _)| heading.len() - at <= 32) {
         let (name, unit) = (heading[..at].trim_end(), heading[at + 1..].trim_start());
+        let unit = unit.strip_prefix("in ").unwrap_or(unit);
         if unit.starts_with(|c: char| !c.is_ascii_digit() && c != '(') && unit::is_known(unit) {
             readings.push((name.strip_suffix(" in").unwrap_or(name), Some(unit), Likeness::Suffixed));
         }

@@ -2,6 +2,7 @@
 
 use super::plain::Plain;
 use super::{Batch, Cell, Contents, Options, Wanted};
+use crate::codes::AMBIGUOUS_NUMBER;
 use crate::names::TICK_COLUMN;
 use crate::number::Notation;
 use crate::quantity::Decoder;
@@ -69,7 +70,9 @@ impl<'a> Rows<'a> {
         for (index, column) in self.columns.iter().enumerate() {
             let Some((position, decoder)) = column else { continue };
             let in_cell = |error| self.reader.header.in_cell(self.row.line, *position, error);
-            let cell = decode(self.reader.cell(&self.row, *position)?, decoder, &mut notation).map_err(in_cell)?;
+            let cell = decode(self.reader.cell(&self.row, *position)?, decoder, &mut notation)
+                .map_err(advise)
+                .map_err(in_cell)?;
             if index == 0 {
                 self.latest = next_time(self.latest, cell.value()).map_err(in_cell)?;
             }
@@ -86,6 +89,14 @@ pub(super) fn decode(text: &str, decoder: &Decoder, notation: &mut Notation) -> 
         return Ok(Cell::Absent);
     }
     Ok(decoder.text(text, notation)?.map_or(Cell::Invalid, Cell::Value))
+}
+
+fn advise(error: Diagnostic) -> Diagnostic {
+    if error.code == AMBIGUOUS_NUMBER {
+        error.hint("say which with `--decimal comma` or `--decimal point`")
+    } else {
+        error
+    }
 }
 
 fn also(error: Diagnostic, advice: &str) -> Diagnostic {

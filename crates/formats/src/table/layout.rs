@@ -17,6 +17,13 @@ pub(super) struct Layout {
     pub fitting: usize,
 }
 
+impl Layout {
+    /// The last row that holds no values.
+    pub fn end(&self) -> usize {
+        self.header.max(self.units.unwrap_or(0))
+    }
+}
+
 /// The header is the row of words that best spans the columns. Of equals, it is the nearest above the numbers.
 pub(super) fn find(rows: &[Row], expected: &HashSet<String>) -> Option<Layout> {
     let width = rows[rows.len() / 2..].iter().map(|row| row.filled().count()).max()?;
@@ -47,19 +54,25 @@ pub(super) fn find(rows: &[Row], expected: &HashSet<String>) -> Option<Layout> {
     let extent = rows[header].extent();
     let fitting =
         rows[header..].iter().filter(|row| extent > 1 && row.ends.len() > 1 && row.extent() <= extent).count();
-    let units = Some(header + 1).filter(|&at| at < rows.len() && is_units(rows, at));
+    // A title may hold a word such as `A`, so a row above counts only if it is nothing but units.
+    let above = header.checked_sub(1).filter(|&at| {
+        let is_whole = |row: &Row| row.extent() > 1 && row.filled().all(|cell| is_unit(cell) || unit::is_none(cell));
+        is_whole(&rows[at]) && is_units(rows, at)
+    });
+    let units = Some(header + 1).filter(|&at| at < rows.len() && is_units(rows, at)).or(above);
     Some(Layout { header, units, known: known(&rows[header]), fitting })
 }
 
 /// A row of words in which a unit stands above a number.
 fn is_units(rows: &[Row], at: usize) -> bool {
     let (row, below) = (&rows[at], &rows[at + 1..rows.len().min(at + 20)]);
-    let is_unit = |cell: &str| {
-        cell != "t" && (unit::is_known(cell) || names::bracketed(cell).is_some_and(|(name, _)| name.is_empty()))
-    };
     let heads_numbers = |column| below.iter().any(|row| row.cell(column).is_some_and(is_number));
     let is_dash = |cell: &str| matches!(cell, "-" | "–" | "--");
     let is_telling = |cell: &str| (cell != "1" && is_unit(cell)) || (is_dash(cell) && row.filled().all(is_dash));
     row.filled().all(|cell| cell == "1" || !is_number(cell))
         && (0..row.extent()).any(|column| row.cell(column).is_some_and(is_telling) && heads_numbers(column))
+}
+
+fn is_unit(cell: &str) -> bool {
+    cell != "t" && (unit::is_known(cell) || names::bracketed(cell).is_some_and(|(name, _)| name.is_empty()))
 }

@@ -94,7 +94,7 @@ impl<'a> Reader<'a> {
         let mut notation = Notation::beside(separator);
         rows[layout.header..].iter().flat_map(Row::filled).for_each(|cell| _ = notation.read(cell));
         let mut text = Text::new(Cursor::new(sample).chain(input), separator);
-        let (mut row, last) = (Row::default(), rows[layout.units.unwrap_or(layout.header)].line);
+        let (mut row, last) = (Row::default(), rows[layout.end()].line);
         while text.next(&mut row)? && row.line < last {}
         let header = Header::new(file, "line", &rows[layout.header], layout.units.map(|at| &rows[at]));
         Ok(Self { header, notation, source: Source::Text(Box::new(text)), names: rows[layout.header].clone() })
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
         let (_, layout, mut rows) = sheets.pop().ok_or_else(no_header)?;
         let header = Header::new(file, "row", &rows[layout.header], layout.units.map(|at| &rows[at]));
         let names = rows[layout.header].clone();
-        rows.drain(..=layout.units.unwrap_or(layout.header));
+        rows.drain(..=layout.end());
         Ok(Self { header, notation: Notation::POINT, source: Source::Sheet(rows.into_iter()), names })
     }
 

@@ -13,12 +13,12 @@ pub struct Column {
 }
 
 impl Column {
-    /// `missing` may be empty. A real that is not finite counts as missing.
+    /// `missing` may be empty. A NaN counts as missing.
     pub fn new(kind: Kind, words: &[Word], missing: &[bool]) -> Self {
         let mut mask = pack(missing, |&missing| missing);
         mask.resize(words.len().div_ceil(64), 0);
         if kind == Kind::Real {
-            add_not_finite(words, &mut mask);
+            add_beyond(f64::INFINITY, words, &mut mask);
         }
         let words = if kind == Kind::Bool { pack(words, |&word| word & 1 != 0) } else { words.to_vec() };
         Column { kind, words, missing: mask }
@@ -62,10 +62,10 @@ pub fn zip<T>(a: &[u64], b: &[u64], op: impl Fn(u64, u64) -> T) -> Vec<T> {
     a.iter().zip(b).map(|(&a, &b)| op(a, b)).collect()
 }
 
-/// Sets the bits of the reals that are NaN or infinite.
-pub fn add_not_finite(words: &[Word], mask: &mut [u64]) {
-    // The sum carries into the top bit exactly if the exponent is all ones.
-    let is_odd = |word: Word| ((word & !(1 << 63)) + (1 << 52)) >> 63;
+/// Sets the bits of the reals that are NaN, or greater in size than `limit`.
+pub fn add_beyond(limit: f64, words: &[Word], mask: &mut [u64]) {
+    // Sizes are ordered as their bits are, with NaN last, so the difference borrows exactly beyond the limit.
+    let is_odd = |word: Word| limit.to_bits().wrapping_sub(word & !(1 << 63)) >> 63;
     if words.iter().fold(0, |any, &word| any | is_odd(word)) != 0 {
         mask.iter_mut().zip(pack(words, |&word| is_odd(word) != 0)).for_each(|(mask, odd)| *mask |= odd);
     }

@@ -1,6 +1,6 @@
 //! Evaluates expressions on a block of instants at once. What depends on a missing value is missing.
 
-use super::column::{Column, add_not_finite, zip};
+use super::column::{Column, add_beyond, zip};
 use crate::bits::{self, masks, pack};
 use crate::robustness::{certain, max, min};
 use ironbird_diagnostic::Span;
@@ -132,7 +132,7 @@ impl Block<'_> {
             undefined = pack(&zip(&a.words, &b.words, &op), Result::is_err);
         }
         if kind == Kind::Real {
-            add_not_finite(&words, &mut undefined);
+            add_beyond(f64::MAX, &words, &mut undefined);
         }
         let missing = zip(&a.missing, &b.missing, |a, b| a | b);
         let faults = zip(&undefined, &missing, |undefined, missing| undefined & !missing);
@@ -157,7 +157,10 @@ impl Block<'_> {
             ExprKind::Binary(op, a, b) if let Some(scale) = unit_size(self.model, op, a) => {
                 let (a, b) = (self.evaluate(a, &nowhere), self.evaluate(b, &nowhere));
                 let mut margins = match a.kind {
-                    Kind::Real => zip(&a.words, &b.words, |a, b| f64::from_bits(a) - f64::from_bits(b)),
+                    // Equal infinities have no difference.
+                    Kind::Real => {
+                        zip(&a.words, &b.words, |a, b| if a == b { 0.0 } else { f64::from_bits(a) - f64::from_bits(b) })
+                    }
                     _ => zip(&a.words, &b.words, |a, b| (a as i64).saturating_sub(b as i64) as f64 / scale),
                 };
                 match op {

@@ -19,7 +19,7 @@ use evaluate::{Block, Columns, certainties};
 use history::History;
 use instants::Clock;
 use ironbird_ir::Word;
-use ironbird_ir::judgement::Judgement;
+use ironbird_ir::judgement::{Judgement, RequirementVerdict};
 use ironbird_ir::model::{Model, SignalId};
 use ironbird_ir::outcome::{Cause, Fault};
 use observer::Observer;
@@ -33,7 +33,7 @@ const BLOCK: usize = 2048;
 /// One signal's values at the times that it is fed with.
 #[derive(Clone, Copy, Debug)]
 pub struct Samples<'a> {
-    /// A bool is 0 or 1. A real that is NaN or infinite counts as missing.
+    /// A bool is 0 or 1. A NaN counts as missing.
     pub words: &'a [Word],
     /// One for each word, or empty if none is missing.
     pub missing: &'a [bool],
@@ -80,7 +80,7 @@ impl<'a> Recording<'a> {
             let own = read_signals(model, &[requirement]);
             let sources = Sources::of(model, own.clone(), &writers, signals);
             if sources.has_state() {
-                let observer = Observer::new(model, &sources, &writers);
+                let observer = Observer::new(model, requirement, &sources, &writers);
                 read.extend(&observer.inputs);
                 observers.push(observer);
             } else {
@@ -190,6 +190,11 @@ impl<'a> Recording<'a> {
         self.history.explain(self.model, &self.monitor);
         for judgement in &mut judgements {
             judgement.violation = self.history.violations.remove(&judgement.requirement).map(Box::new);
+            // An observer that lost its state could have missed any later violation.
+            let is_lost = |observer: &Observer| observer.requirement == judgement.requirement && observer.is_lost();
+            if judgement.verdict == RequirementVerdict::Passed && self.observers.iter().any(is_lost) {
+                judgement.verdict = RequirementVerdict::Inconclusive;
+            }
         }
         for (judgement, margins) in judgements.iter_mut().zip(&mut self.margins) {
             // Adding zero makes a negative zero plain.

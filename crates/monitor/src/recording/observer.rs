@@ -26,13 +26,14 @@ pub struct Observer {
     step: Arc<Step>,
     memory: Vec<Word>,
     stage: Stage,
+    pub requirement: usize,
     pub inputs: Vec<SignalId>,
     pub outputs: Vec<SignalId>,
 }
 
 impl Observer {
-    /// `sources` are those of one requirement.
-    pub fn new(model: &Model, sources: &Sources, writers: &FxHashMap<SignalId, usize>) -> Self {
+    /// `sources` are those of that requirement.
+    pub fn new(model: &Model, requirement: usize, sources: &Sources, writers: &FxHashMap<SignalId, usize>) -> Self {
         let signals = sources.order.iter().map(|&(signal, _)| signal);
         let (outputs, inputs): (Vec<_>, Vec<_>) = signals.partition(|signal| writers.contains_key(signal));
         let tasks: BTreeSet<usize> = outputs.iter().map(|signal| writers[signal]).collect();
@@ -44,7 +45,18 @@ impl Observer {
             (signal.role, signal.initial, signal.range) = (Role::Input, None, None);
         }
         let step = lower(&alone, &Demands::default());
-        Observer { memory: step.image.clone(), step: Arc::new(step), stage: Stage::Waiting, inputs, outputs }
+        Observer {
+            memory: step.image.clone(),
+            step: Arc::new(step),
+            stage: Stage::Waiting,
+            requirement,
+            inputs,
+            outputs,
+        }
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.stage == Stage::Lost
     }
 
     /// Adds its outputs to a block. Unless the block's instants are `judged`, they only give initial values.

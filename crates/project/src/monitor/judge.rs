@@ -4,7 +4,7 @@ use super::subject::Subject;
 use crate::snapshot::{shown, unreadable};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::monitored::Ending;
-use ironbird_formats::codes::{BAD_TIME, RECORDING_FAULT};
+use ironbird_formats::codes::{BAD_TIME, MISSING_SAMPLES, RECORDING_FAULT};
 use ironbird_formats::recording::{Batch, Contents, Receiver};
 use ironbird_ir::outcome::{Cause, Fault};
 use ironbird_monitor::{Recording, Samples};
@@ -21,6 +21,19 @@ pub(super) struct Seen {
     pub samples: u64,
     pub span: Option<[i64; 2]>,
     pub ending: Ending,
+    /// For each wanted signal, how many of its samples have no value.
+    missing: Vec<u64>,
+}
+
+impl Seen {
+    /// A pass says nothing of the samples that are missing, so they must not go unnoticed.
+    pub fn warning(&self, subject: &Subject) -> Option<Diagnostic> {
+        let gaps = subject.wanted.iter().zip(&self.missing).filter(|&(_, &count)| count > 0);
+        let gaps: Vec<_> = gaps.map(|(wanted, count)| format!("{count} of `{}`", wanted.quantity.name)).collect();
+        let message = format!("`{}`: of {} samples, these have no value: {}", self.name, self.samples, gaps.join(", "));
+        let hint = "what depends on them is left open; with `--max-age TIME`, an empty cell holds the value before it";
+        (!gaps.is_empty()).then(|| Diagnostic::warning(MISSING_SAMPLES, message).hint(hint))
+    }
 }
 
 enum Message {
@@ -49,7 +62,8 @@ impl Receiver for Feeder {
 pub(super) fn judge(subject: &Subject, path: &Path, cancel: &AtomicBool) -> Result<Seen, Diagnostic> {
     let ((out, messages), (returns, spares)) = (mpsc::sync_channel(LEAD), mpsc::channel());
     let mut feeder = Feeder { out, spares, width: subject.wanted.len() };
-    let mut seen = Seen { name: shown(path), samples: 0, span: None, ending: Ending::Cancelled };
+    let missing = vec![0; subject.wanted.len()];
+    let mut seen = Seen { name: shown(path), samples: 0, span: None, ending: Ending::Cancelled, missing };
     let (judged, read) = thread::scope(|scope| {
         let read = move || subject.read(path, subject.options.clone(), &mut feeder);
         let reader = thread::Builder::new().spawn_scoped(scope, read).map_err(|error| unreadable(path, &error))?;
@@ -97,6 +111,9 @@ fn consume(
             words: &batch.column(column)[first..],
             missing: batch.missing(column).get(first..).unwrap_or_default(),
         };
+        for column in &columns {
+            seen.missing[*column] += samples(column).missing.iter().filter(|&&missing| missing).count() as u64;
+        }
         recording.feed(&times, &Vec::from_iter(columns.iter().map(samples)))?;
         // The reader may have ended.
         let _ = returns.send(batch);

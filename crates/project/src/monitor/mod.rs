@@ -52,6 +52,7 @@ impl Suite {
         let (mut recordings, mut plots) = (Vec::new(), 0..if monitoring.evidence.is_some() { MOST_PLOTS } else { 0 });
         for path in &monitoring.recordings {
             let seen = reports.recording(path, || judge::judge(&subject, path, cancel))?;
+            diagnostics.extend(seen.warning(&subject));
             let mut judged =
                 Judged::new(seen.name, seen.samples, seen.span, &seen.ending, subject.model, &self.sources);
             let judgements = if let Ending::Judged(judgements) = &seen.ending { judgements.as_slice() } else { &[] };
