@@ -108,7 +108,7 @@ pub struct Facts {
 /// Why a scenario cannot change a parameter.
 #[derive(Clone, Copy, Debug)]
 pub enum Lock {
-    /// It reaches an FMU's fixed parameter or start value.
+    /// It reaches an FMU's fixed parameter or start value, or a requirement reads it outside every future operator.
     OnceStarted(Span),
     /// The model's structure depends on it; the text says what it fixes.
     Always(Span, &'static str),

@@ -66,7 +66,8 @@ ironbird_diagnostic::codes! {
         "`tune` takes a parameter. `sweep` takes a parameter, a free input or a new name.";
     FIXED_PARAMETER = "IB0304":
         "A parameter that fixes a size, a range, a period or a constant cannot change. \
-         An FMU's fixed parameters and start values can change only before the first tick.";
+         An FMU's fixed parameters and start values can change only before the first tick, as can a parameter that \
+         a requirement reads outside every future operator.";
     NOT_INJECTABLE = "IB0305":
         "`inject` and `clear` take an input, an output or a variable, and neither a parameter nor a state.";
     BAD_SWEEP = "IB0306":

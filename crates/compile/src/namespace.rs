@@ -5,6 +5,7 @@ use crate::report::{Report, duplicate, error};
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
 use ironbird_syntax::ast::{self, Item, Member};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
 
 /// Where a text comes from. The library never sees the project's names, so no declaration can change a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +34,8 @@ pub struct Namespace<'a> {
     /// The project's own, in source order.
     pub items: Vec<&'a Item>,
     pub requirements: FxHashMap<&'a str, &'a ast::Requirement>,
+    /// The named formulas that have been written out so far.
+    pub used_formulas: RefCell<FxHashSet<Span>>,
     project: FxHashMap<&'a str, Global<'a>>,
     library: FxHashMap<&'a str, Global<'a>>,
     library_files: FxHashSet<FileId>,
@@ -49,6 +52,7 @@ impl<'a> Namespace<'a> {
         repeated(requirements().map(|(id, one)| (id, one.id.span))).for_each(|diagnostic| report.add(diagnostic));
         Self {
             requirements: requirements().collect(),
+            used_formulas: RefCell::default(),
             sources,
             items: items(files).collect(),
             project: globals(items(files), Layer::Project, report),

@@ -66,6 +66,7 @@ pub fn plan(
     }
     missions.add_without_system(&mut models, &mut scenarios);
     check_unused(namespace, used, resources, report);
+    crate::requirement::check_unused_formulas(namespace, report);
     scenarios.sort_by_key(|&(position, _)| position);
     let plan = Plan { models, scenarios: scenarios.into_iter().map(|(_, scenario)| scenario).collect() };
     check_case_count(&plan, report);

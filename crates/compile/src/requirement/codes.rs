@@ -18,4 +18,6 @@ ironbird_diagnostic::codes! {
         "An observer writes only the variables that its requirement declares, so it cannot change the system.";
     FORMULA_TOO_LARGE = "IB0607":
         "With its named formulas written out, a formula has at most 20,000 operations, nested at most 500 deep.";
+    UNUSED_FORMULA = "IB0608":
+        "A named formula judges nothing until a requirement or a goal uses it, and only there do its names get types.";
 }

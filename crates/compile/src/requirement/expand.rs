@@ -29,10 +29,13 @@ struct Expansion<'n> {
 
 impl Builder<'_> {
     pub(super) fn expand(&mut self, written: &Expr) -> Checked<Expr> {
-        let mut expr = written.clone();
-        let mut expansion = Expansion { namespace: self.namespace, whole: written.span, size: 0 };
-        expansion.rewrite(&mut expr, None, 0).map(|()| expr).or_else(|diagnostic| self.refuse(diagnostic))
+        expanded(self.namespace, written).or_else(|diagnostic| self.refuse(diagnostic))
     }
+}
+
+pub(super) fn expanded<'n>(namespace: &'n Namespace<'n>, written: &Expr) -> Result<Expr, Diagnostic> {
+    let mut expr = written.clone();
+    Expansion { namespace, whole: written.span, size: 0 }.rewrite(&mut expr, None, 0).map(|()| expr)
 }
 
 impl Expansion<'_> {
@@ -55,6 +58,7 @@ impl Expansion<'_> {
             && let Some(&Global::Formula(formula, layer)) = self.namespace.get(layer, &function.text)
         {
             let call = Call { formula, layer, args, span: expr.span, outer: call };
+            self.namespace.used_formulas.borrow_mut().insert(formula.span);
             check(&call, bounds.as_deref())?;
             let mut body = formula.body.clone();
             self.rewrite(&mut body, Some(&call), depth + 1)?;
@@ -101,7 +105,7 @@ fn check(call: &Call, bounds: Option<&Range>) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
+pub(super) fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
     fn ends(bounds: &mut Option<Box<Range>>) -> impl Iterator<Item = &mut Expr> {
         bounds.iter_mut().flat_map(|range| [&mut range.low, &mut range.high])
     }

@@ -4,8 +4,11 @@ pub mod codes;
 mod expand;
 mod formula;
 mod observer;
+mod unused;
 
-use crate::builder::{Builder, Timing};
+pub(crate) use unused::check_unused_formulas;
+
+use crate::builder::{Builder, Lock, Timing};
 use crate::report::{Checked, error, gather};
 use ironbird_ir::formula::{FormulaId, FormulaKind, Requirement};
 use ironbird_ir::model::{ExprId, Role, SignalId, Task, Work};
@@ -66,16 +69,26 @@ impl<'a> Builder<'a> {
     }
 
     fn refuse_bare(&mut self, formula: FormulaId) -> Checked<()> {
-        let Some(atom) = self.bare_atom(formula) else { return Ok(()) };
+        let atoms = self.bare_atoms(formula);
+        let Some(&atom) = atoms.iter().find(|&&atom| self.varying(atom).is_some()) else {
+            // What holds of a parameter at tick 1 holds throughout, as long as no test tunes it later.
+            for atom in atoms {
+                let mut params = Vec::new();
+                self.model.visit_reads(atom, &mut |signal, _| params.push(signal));
+                self.lock(params, Lock::OnceStarted(self.span(atom)));
+            }
+            return Ok(());
+        };
         let diagnostic = error(codes::BARE_SIGNAL, self.span(atom), "this would be judged at tick 1 alone");
         self.refuse(diagnostic.hint("put it inside `always(...)` for every tick, or `initially(...)` for tick 1"))
     }
 
-    fn bare_atom(&self, formula: FormulaId) -> Option<ExprId> {
+    /// Those outside every future operator.
+    fn bare_atoms(&self, formula: FormulaId) -> Vec<ExprId> {
         match self.model.formulas[formula].kind {
-            FormulaKind::Atom(atom) => self.varying(atom).map(|_| atom),
-            kind if kind.is_future() || matches!(kind, FormulaKind::Initially(_)) => None,
-            kind => kind.operands().find_map(|operand| self.bare_atom(operand)),
+            FormulaKind::Atom(atom) => vec![atom],
+            kind if kind.is_future() || matches!(kind, FormulaKind::Initially(_)) => Vec::new(),
+            kind => kind.operands().flat_map(|operand| self.bare_atoms(operand)).collect(),
         }
     }
 

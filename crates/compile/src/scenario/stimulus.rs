@@ -97,9 +97,9 @@ impl Builder<'_> {
                     error(codes::FIXED_PARAMETER, span, format!("`{name}` fixes {what}, so a test cannot change it"))
                         .related(fixed, "its value is needed here")
                 }
-                Some(Lock::OnceStarted(part)) if started => {
-                    error(codes::FIXED_PARAMETER, span, format!("the FMU takes `{name}` only before the first tick"))
-                        .related(part, "this FMU")
+                Some(Lock::OnceStarted(reader)) if started => {
+                    error(codes::FIXED_PARAMETER, span, format!("`{name}` can change only before the first tick"))
+                        .related(reader, "this reads it only at the start")
                         .hint("move this step to the start of the scenario")
                 }
                 _ => continue,
