@@ -22,9 +22,18 @@ pub(crate) struct Place<'a> {
 
 impl<'a> Place<'a> {
     pub fn new(sources: &'a Sources, span: Span) -> Self {
+        Self::quoting(sources, span, false)
+    }
+
+    /// For what may share its line with others of its kind.
+    pub fn with_own_text(sources: &'a Sources, span: Span) -> Self {
+        Self::quoting(sources, span, true)
+    }
+
+    fn quoting(sources: &'a Sources, span: Span, alone: bool) -> Self {
         let location = sources.locate(span);
         let text = sources.text(span).trim_end();
-        let source = if location.line_text.len() > LONGEST_LINE || text.contains('\n') {
+        let source = if alone || location.line_text.len() > LONGEST_LINE || text.contains('\n') {
             &text[..text.floor_char_boundary(LONGEST_EXCERPT)]
         } else {
             location.line_text.trim_start()

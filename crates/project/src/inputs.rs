@@ -1,11 +1,12 @@
 //! The one place where everything that a run reads is recorded, with its hash.
 
-use crate::snapshot::{read_file, unreadable};
+use crate::snapshot::{has_extension, read_file, unreadable};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::record::{Input, InputKind};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -37,8 +38,29 @@ impl Inputs {
         Ok(())
     }
 
-    pub fn record_compiler(&self, name_and_version: String, sha256: String) {
-        self.recorded().insert(Input { kind: InputKind::Compiler, path: name_and_version, sha256 }, None);
+    /// Reads the program only the first time.
+    pub fn record_compiler(&self, name_and_version: String, program: &Path) -> Result<(), Diagnostic> {
+        if !self.recorded().keys().any(|input| input.kind == InputKind::Compiler) {
+            let input = Input { kind: InputKind::Compiler, path: name_and_version, sha256: sha256_of_file(program)? };
+            self.recorded().insert(input, None);
+        }
+        Ok(())
+    }
+
+    /// One input stands for them all, since there is a file for each case. Its hash is that of what `sha256sum` lists.
+    pub(crate) fn record_baselines(&self, folder: &Path) -> Result<(), Diagnostic> {
+        let paths = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+        let mut paths: Vec<PathBuf> = paths.map_err(|error| unreadable(folder, &error))?;
+        paths.retain(|path| has_extension(path, "baseline") && path.is_file());
+        paths.sort();
+        let mut listing = Sha256::new();
+        for path in paths {
+            let hash = sha256_of_file(&path)?;
+            listing.update(format!("{hash}  {}\n", path.file_name().unwrap_or_default().display()));
+        }
+        let sha256 = format!("{:x}", listing.finalize());
+        self.recorded().insert(Input { kind: InputKind::Data, path: "*.baseline".into(), sha256 }, None);
+        Ok(())
     }
 
     /// By kind, then by path.
@@ -74,6 +96,12 @@ pub(crate) fn project_folder(project: &Path) -> &Path {
 
 pub fn sha256(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
+}
+
+fn sha256_of_file(path: &Path) -> Result<String, Diagnostic> {
+    let mut hasher = Sha256::new();
+    File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher)).map_err(|error| unreadable(path, &error))?;
+    Ok(format!("{:x}", hasher.finalize()))
 }
 
 /// The same wherever the project is, and on every platform. A path that the source gives in full stays so.

@@ -21,6 +21,7 @@ impl Suite {
             seed: options.seed,
             timeout: options.timeout.as_secs_f64(),
             interpret: options.backend == Backend::Interpreter,
+            robustness: options.robustness,
             shard: options.shard,
             baseline: if let Some(Baseline::Check(folder)) = &options.baseline { Some(folder.clone()) } else { None },
         })
@@ -40,10 +41,15 @@ impl Suite {
             serde_json::from_value(Value::Object(settings.selection)).map_err(|error| invalid(&error))?;
         options.timeout = Duration::try_from_secs_f64(settings.timeout).map_err(|error| invalid(&error))?;
         options.backend = if settings.interpret { Backend::Interpreter } else { Backend::Jit };
+        options.robustness = settings.robustness;
         (options.seed, options.shard) = (settings.seed, options.shard.or(settings.shard));
+        let had_baseline = settings.baseline.is_some();
         options.baseline = options.baseline.take().or(settings.baseline.map(Baseline::Check));
         let shown_as = Path::new(&settings.project);
         let suite = Snapshot::read_as(project.unwrap_or(shown_as), shown_as)?.prepare(&selection)?;
+        if had_baseline && let Some(Baseline::Check(folder)) = &options.baseline {
+            suite.inputs.record_baselines(folder)?;
+        }
         let differs = |change| {
             Diagnostic::error(codes::OTHER_PROJECT, format!("the project is not as the request had it: {change}"))
                 .hint("check out the revision that the pack names, or run without `--request`")

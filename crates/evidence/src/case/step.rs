@@ -8,7 +8,7 @@ use ironbird_ir::scenario::Action;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// A step that ended.
+/// A step that ended. Its `source` is its own text, without the rest of the line.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Step")]
 pub(super) struct StepResult<'a> {
@@ -81,7 +81,7 @@ impl<'a> StepResult<'a> {
         Self {
             action: first_word(&instruction.action),
             status: step.status,
-            place: Place::new(case.run.sources, instruction.span),
+            place: Place::with_own_text(case.run.sources, instruction.span),
             tick: step.tick,
             time: time_of(case, step.tick),
             observed: Values::new(case.model(), observed),

@@ -30,6 +30,9 @@ pub struct Settings {
     /// The wall time that one case may take, in seconds.
     pub timeout: f64,
     pub interpret: bool,
+    /// Whether each requirement's margin was worked out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub robustness: bool,
     /// The folder of baselines that the cases were held against.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<std::path::PathBuf>,

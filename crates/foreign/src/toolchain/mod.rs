@@ -121,10 +121,23 @@ pub fn environment() -> impl Iterator<Item = (&'static str, OsString)> {
     folders.chain(env::var_os("CC").map(|_| ("CC", command_words().join(" ").into())))
 }
 
-/// The compiler's line on its version, and all that it says of its version, target and configuration.
-pub fn describe_compiler() -> Result<(&'static str, &'static str), BuildError> {
+/// The compiler's line on its version with the flags in `CC`, and its program. In `ccache gcc`, that is `gcc`.
+pub fn describe_compiler() -> Result<(String, PathBuf), BuildError> {
     let Compiler { words, identity } = Compiler::find()?;
-    Ok((identity.lines().find(|line| line.contains(" version ")).unwrap_or(&words[0]).trim(), identity))
+    let (programs, flags) = words.split_at(words.iter().take_while(|word| !word.starts_with('-')).count());
+    let program = programs.iter().rev().find_map(|name| locate(name));
+    let program = program.ok_or_else(|| BuildError::Machine(format!("`{}` is not on the PATH", words[0])))?;
+    let version = identity.lines().find(|line| line.contains(" version ")).unwrap_or(&words[0]).trim();
+    Ok((flags.iter().fold(version.into(), |line, flag| format!("{line} {flag}")), program))
+}
+
+/// Joining a folder leaves an absolute path as it is.
+fn locate(program: &str) -> Option<PathBuf> {
+    let names = [program.to_owned(), format!("{program}{}", env::consts::EXE_SUFFIX)];
+    let folders = env::var_os("PATH").unwrap_or_else(|| "/bin:/usr/bin".into());
+    env::split_paths(&folders)
+        .flat_map(|folder| names.clone().map(|name| folder.join(name)))
+        .find(|path| path.is_file())
 }
 
 /// The shared library of `main`, which includes `files` and otherwise only standard headers.

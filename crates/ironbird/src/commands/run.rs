@@ -43,7 +43,9 @@ pub struct Arguments {
     #[arg(long, value_name = "OPTION", requires = "slurm", allow_hyphen_values = true)]
     sbatch: Vec<String>,
     /// Run again what a pack's request.json describes, on the same files
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenarios", "campaigns", "coverage", "profile", "timeout", "seed", "interpret"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scenarios", "campaigns",
+        "missions", "classes", "categories", "min_frequency", "verifies", "order",
+        "coverage", "profile", "timeout", "seed", "interpret", "robustness"])]
     request: Option<PathBuf>,
     /// How many cases run at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
@@ -55,7 +57,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Work out each requirement's margin, which never decides a verdict
-    #[arg(long, conflicts_with = "slurm")]
+    #[arg(long)]
     robustness: bool,
     /// Use the reference interpreter, which is slow, in place of native code
     #[arg(long)]

@@ -2,7 +2,7 @@
 
 pub mod codes;
 
-use crate::inputs::{Inputs, sha256};
+use crate::inputs::Inputs;
 use crate::snapshot::{ProjectFile, read_file, shown, unreadable};
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
 use ironbird_evidence::record::InputKind;
@@ -55,9 +55,8 @@ fn record(built: &Built, inputs: &Inputs) -> Result<(), Diagnostic> {
 }
 
 pub(crate) fn record_compiler(inputs: &Inputs) -> Result<(), Diagnostic> {
-    let (version, identity) = describe_compiler().map_err(|error| refuse_build(&error))?;
-    inputs.record_compiler(version.into(), sha256(identity.as_bytes()));
-    Ok(())
+    let (version, program) = describe_compiler().map_err(|error| refuse_build(&error))?;
+    inputs.record_compiler(version, &program)
 }
 
 pub(crate) fn refuse_build(error: &BuildError) -> Diagnostic {

@@ -32,6 +32,7 @@ impl Suite {
             }
             (None, Some(Baseline::Record(folder))) => Some(Compare::RecordBaseline(prepared(folder)?)),
             (None, Some(Baseline::Check(folder))) if folder.is_dir() => {
+                self.inputs.record_baselines(folder)?;
                 Some(Compare::WithBaseline(std::path::absolute(folder).map_err(|error| unreadable(folder, &error))?))
             }
             (None, Some(Baseline::Check(folder))) => {
