@@ -1,5 +1,6 @@
 //! Requirements against the cases that test them. It is made from documents alone, so that merged runs have it too.
 
+mod document;
 mod section;
 mod workbook;
 

@@ -35,6 +35,7 @@ mod merge;
 mod monitor;
 mod new;
 mod run;
+mod serve;
 mod verify;
 mod worker;
 
@@ -51,6 +52,7 @@ commands! {
     Compare => compare,
     Merge => merge,
     Verify => verify,
+    Serve => serve,
     Export => export,
     Import => import,
     Explain => explain,

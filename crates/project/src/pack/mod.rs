@@ -1,5 +1,6 @@
 //! Evidence packs: folders that appear whole, with a SHA-256 manifest.
 
+mod download;
 mod export;
 mod verify;
 

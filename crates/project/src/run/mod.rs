@@ -2,6 +2,7 @@
 
 mod compare;
 mod junit;
+mod one_trace;
 mod outlets;
 pub(crate) mod recorder;
 mod traces;

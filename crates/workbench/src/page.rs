@@ -1,0 +1,22 @@
+//! The page's files, which are inside the binary.
+
+use crate::http::{Body, Response};
+use crate::reply::{Reply, refuse};
+use ironbird_project::edit::codes;
+use std::fs;
+
+const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+
+pub fn file(path: &str) -> Reply {
+    let path = if path == "/" { "/workbench/web/index.html" } else { path };
+    let embedded = || FILES.iter().find(|(name, _)| *name == path).map(|(_, bytes)| bytes.to_vec());
+    let bytes = from_source(path).or_else(embedded).ok_or_else(|| refuse(codes::NOT_FOUND, "there is no such page"))?;
+    Ok(Response::of(path, Body::Bytes(bytes)))
+}
+
+/// A debug build shows a change to the page without being built again.
+fn from_source(path: &str) -> Option<Vec<u8>> {
+    let name = ["/workbench/web/", "/evidence/web/"].iter().find_map(|folder| path.strip_prefix(folder))?;
+    let is_plain = name.chars().all(|c| c.is_ascii_lowercase() || c == '-' || c == '.');
+    (cfg!(debug_assertions) && is_plain).then(|| fs::read(format!("{}/..{path}", env!("CARGO_MANIFEST_DIR"))).ok())?
+}

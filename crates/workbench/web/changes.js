@@ -1,0 +1,91 @@
+// Edits that touch only their own lines, and keep comments.
+
+/**
+ * @typedef {import("./source.js").Piece} Piece
+ * @typedef {import("./source.js").Source} Source
+ * @typedef {{ source: Source, start: number, end: number, text: string }} Change In bytes of the source.
+ */
+
+const INDENT = "  ";
+
+/** @param {Source} source @param {number} start @param {number} end @param {string} text @returns {Change} */
+export function splice(source, start, end, text) {
+  return { source, start, end, text: text.replace(/\r?\n/g, source.file.text.includes("\r\n") ? "\r\n" : "\n") };
+}
+
+/** What shares a piece's first and last line. @param {Piece} piece */
+function surroundings({ source, start, end }) {
+  const [before, after] = [source.slice(source.lineStart(start), start), source.slice(end, source.nextLine(end))];
+  const isAlone = before.trim() === "" && /^[\s;]*(\/\/.*)?\s*$/.test(after);
+  return { before, after, isAlone, indent: /^[ \t]*/.exec(before)?.[0] ?? "" };
+}
+
+/** @param {Piece} piece @param {string} text */
+export function replace(piece, text) {
+  return splice(piece.source, piece.start, piece.end, text);
+}
+
+/** Replaces what stands before a statement's block. @param {Piece} piece @param {string} text */
+export function replaceHead(piece, text) {
+  return piece.block ? splice(piece.source, piece.start, piece.block.start, `${text} `) : replace(piece, text);
+}
+
+/** Its `///` lines go with it, since they would otherwise document the next item. @param {Piece} piece */
+export function remove(piece) {
+  const [{ source, start, end }, { before, after, isAlone, indent }] = [piece, surroundings(piece)];
+  const gap = /^[ \t;]*/.exec(after)?.[0].length ?? 0;
+  const separator = /^\s*(\}|\/\/|$)/.test(after) ? /;[ \t]*$/.exec(before) : null;
+  if (separator) return splice(source, start - separator[0].length, end, "");
+  if (!isAlone) return splice(source, start, end + gap, "");
+  const top = source.commentsAbove(start, "///");
+  return after.includes("//") ? splice(source, top, end + gap, indent) : splice(source, top, source.nextLine(end), "");
+}
+
+/** Statements on lines of their own take their comments along. @param {Piece} first @param {Piece} second */
+export function swap(first, second) {
+  const { source } = first;
+  const byLines = surroundings(first).isAlone && surroundings(second).isAlone;
+  const [a, b] = [first, second].map(({ start, end }) =>
+    byLines ? [source.commentsAbove(start, "//"), source.nextLine(end)] : [start, end],
+  );
+  return [splice(source, a[0], a[1], source.slice(b[0], b[1])), splice(source, b[0], b[1], source.slice(a[0], a[1]))];
+}
+
+/** @param {Piece} piece @param {string} text */
+export function insertAfter(piece, text) {
+  const [{ source, end }, { isAlone, indent }] = [piece, surroundings(piece)];
+  const at = isAlone ? source.nextLine(end) : end;
+  return splice(source, at, at, isAlone ? `${indent}${text}\n` : `; ${text}`);
+}
+
+/** @param {Piece} piece @param {string} text */
+export function insertBefore(piece, text) {
+  const [{ source, start }, { isAlone, indent }] = [piece, surroundings(piece)];
+  const at = isAlone ? source.commentsAbove(start, "//") : start;
+  return splice(source, at, at, isAlone ? `${indent}${text}\n` : `${text}; `);
+}
+
+/** Adds a last statement to another's block, which is made if need be. @param {Piece} owner @param {string} text */
+export function append(owner, text) {
+  const [{ source, block, statements }, { indent }] = [owner, surroundings(owner)];
+  if (statements.length > 0) return insertAfter(statements[statements.length - 1], text);
+  if (!block) return splice(source, owner.end, owner.end, ` { ${text} }`);
+  const held = source.slice(block.start + 1, block.end - 1).trimEnd();
+  return replace(block, `{${held}\n${indent}${INDENT}${text}\n${indent}}`);
+}
+
+/** Adds an item at the end of a file, after an empty line. @param {Source} source @param {string} text */
+export function appendItem(source, text) {
+  const [held, end] = [source.file.text, source.bytes.length];
+  const gap = held === "" || /\n\r?\n$/.test(held) ? "" : held.endsWith("\n") ? "\n" : "\n\n";
+  return splice(source, end, end, `${gap}${text}\n`);
+}
+
+/** @param {Change[]} changes @returns {import("./types.js").Draft[]} */
+export function draftsOf(changes) {
+  return [...new Set(changes.map((change) => change.source))].map((source) => {
+    const own = changes.filter((change) => change.source === source).sort((a, b) => a.start - b.start);
+    const text = own.map((change, at) => source.slice(own[at - 1]?.end ?? 0, change.start) + change.text).join("");
+    return { path: source.file.path, text: text + source.slice(own[own.length - 1].end), base: source.base };
+  });
+}

@@ -1,0 +1,130 @@
+// Forms in a dialog. One with a field missing cannot be applied, and says what is missing.
+
+import { action, element, reachable, toolbar, trouble } from "./ui.js";
+
+/**
+ * @typedef {Record<string, string>} Values
+ *
+ * @typedef {object} Field
+ * @property {string} key
+ * @property {string} label
+ * @property {string} [missing] What to say while it is empty. Without this it may stay so.
+ * @property {[string, string][]} [options] Values and labels, of which one is chosen.
+ * @property {(values: Values) => string[]} [suggest]
+ * @property {(values: Values) => string} [hint]
+ * @property {(values: Values) => string | false} [fault]
+ * @property {boolean} [long] It takes many lines, which are kept as they are typed.
+ * @property {boolean} [steers] Which fields there are depends on it.
+ *
+ * @typedef {object} Form
+ * @property {string} title
+ * @property {string} verb
+ * @property {(values: Values) => Field[]} fields
+ * @property {Values} [values]
+ * @property {(values: Values) => Promise<unknown>} apply
+ */
+
+/** @param {string} title @param {Node[]} children */
+export function openDialog(title, ...children) {
+  const dialog = element("dialog");
+  const opener = document.activeElement instanceof HTMLElement ? document.activeElement.dataset.key : undefined;
+  reachable(dialog, element("h2", "", title), ...children);
+  dialog.ariaLabel = title;
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    if (!document.querySelector("dialog")) focusOn(opener);
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** @param {string | undefined} key */
+export function focusOn(key) {
+  const found = key === undefined ? null : document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (found instanceof HTMLElement) found.focus({ preventScroll: true });
+}
+
+/** @param {Field} field @param {string} value */
+function controlFor({ options, long, missing }, value) {
+  if (!options)
+    return Object.assign(element(long ? "textarea" : "input"), { value, spellcheck: false, autocomplete: "off" });
+  const isListed = options.some(([each]) => each === value) || (!value && !missing);
+  const all = isListed ? options : [[value, value || "Choose…"], ...options];
+  return element("select", "", ...all.map(([each, label]) => new Option(label, each, false, each === value)));
+}
+
+/** @param {Field} field @param {Values} values */
+function fieldRow(field, values) {
+  const control = controlFor(field, values[field.key] ?? "");
+  const [label, hint, list] = [element("label", "", field.label), element("p", "quiet"), element("datalist")];
+  control.id = label.htmlFor = control.dataset.key = `field-${field.key}`;
+  [hint.id, list.id] = [`hint-${field.key}`, `list-${field.key}`];
+  control.setAttribute("aria-describedby", hint.id);
+  if (field.suggest) control.setAttribute("list", list.id);
+  const read = () => (values[field.key] = field.long ? control.value : control.value.trim());
+  const update = () => {
+    hint.textContent = field.hint?.(values) ?? "";
+    const suggested = field.suggest?.(values) ?? [];
+    if (String(suggested) !== list.dataset.held) list.replaceChildren(...suggested.map((value) => new Option(value)));
+    list.dataset.held = String(suggested);
+    return values[field.key] ? field.fault?.(values) : field.missing;
+  };
+  read();
+  return { field, control, read, update, root: element("div", "field", label, control, hint, list) };
+}
+
+/** @param {Form} form */
+export function openForm({ title, verb, fields, values = {}, apply }) {
+  const [place, lacks, submit] = [
+    element("div", "fields"),
+    element("div", "lacks"),
+    element("button", "primary", verb),
+  ];
+  lacks.role = "status";
+  /** @type {ReturnType<typeof fieldRow>[]} */
+  let rows = [];
+  const update = () => {
+    const faults = rows.flatMap((row) => row.update() || []);
+    lacks.replaceChildren(...faults.map((fault) => element("p", "", fault)));
+    submit.disabled = faults.length > 0;
+  };
+  const lay = () => {
+    rows = fields(values).map((field) => fieldRow(field, values));
+    place.replaceChildren(...rows.map((row) => row.root));
+    update();
+  };
+  const form = element(
+    "form",
+    "",
+    place,
+    lacks,
+    toolbar(
+      action("Cancel", () => dialog.close()),
+      submit,
+    ),
+  );
+  form.addEventListener("input", ({ target }) => {
+    const row = rows.find(({ control }) => control === target);
+    row?.read();
+    if (!row?.field.steers) return update();
+    lay();
+    focusOn(row.control.id);
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit.disabled = true;
+    const refused = (/** @type {unknown} */ error) => {
+      lacks.replaceChildren(element("div", "notice failed", trouble(error)));
+      submit.disabled = false;
+    };
+    apply(values).then(() => dialog.close(), refused);
+  });
+  lay();
+  const dialog = openDialog(title, form);
+}
+
+/** @param {string[]} values @returns {[string, string][]} */
+export function asOptions(values) {
+  return values.map((value) => [value, value]);
+}

@@ -1,0 +1,93 @@
+// Editing that is the same in every view: as text, in a file of one's choice, and after a conflict.
+
+import { ask } from "./api.js";
+import { remove, splice } from "./changes.js";
+import { openDialog, openForm } from "./dialog.js";
+import { store } from "./store.js";
+import { action, element, quiet, section, toolbar } from "./ui.js";
+
+/** @typedef {import("./source.js").Piece} Piece */
+
+/** @param {string} title @param {import("./source.js").Source} source */
+export function editText(title, source, start = 0, end = source.bytes.length) {
+  openForm({
+    title,
+    verb: "Apply",
+    fields: () => [{ key: "text", label: source.file.path, long: true }],
+    values: { text: source.slice(start, end) },
+    apply: ({ text }) => store.apply([splice(source, start, end, text)], true),
+  });
+}
+
+/** @param {Piece} piece */
+export function textButton(piece) {
+  return action("Edit as text", () => editText(`Edit ${piece.name}`, piece.source, piece.start, piece.end), {
+    key: `text ${piece.keyword}`,
+  });
+}
+
+/** @param {Piece} piece @param {string} name @param {() => unknown} edit */
+export function rowTools(piece, name, edit) {
+  return [
+    action("Edit", edit, { name: `Edit ${name}`, style: "plain" }),
+    action("Remove", () => store.apply([remove(piece)]), { name: `Remove ${name}`, style: "plain" }),
+  ];
+}
+
+/** @type {import("./dialog.js").Field} */
+export const FILE_FIELD = {
+  key: "file",
+  label: "File",
+  missing: "Enter a file.",
+  suggest: () => store.sources.map(({ file }) => file.path),
+  hint: ({ file }) => (store.sources.some((source) => source.file.path === file) ? "" : "A new file."),
+  fault: ({ file }) => !file.endsWith(".ib") && "A file's name ends in .ib.",
+};
+
+/** Where a new item goes unless another file is named: beside the last of its kind. @param {string} keyword */
+export function homeOf(keyword) {
+  const written = store.items(keyword).filter((item) => !item.source.file.path.startsWith("generated/"));
+  return (written.at(-1) ?? store.items("system")[0])?.source.file.path ?? store.sources[0].file.path;
+}
+
+/** @param {string} label @param {string[]} taken @returns {import("./dialog.js").Field} */
+export function nameField(label, taken) {
+  return {
+    key: "name",
+    label,
+    missing: "Enter a name.",
+    fault: ({ name }) => taken.includes(name) && "That name is taken.",
+  };
+}
+
+/** Either choice can be undone, so neither version is lost. @param {import("./source.js").Source} source */
+export async function resolveConflict({ file: { path, text } }) {
+  /** @type {import("./types.js").Project} */
+  const saved = await ask("GET", "project");
+  const found = saved.files.find((file) => file.path === path);
+  const theirs = { path, text: found?.text ?? "", base: found?.hash ?? null };
+  const choose =
+    (/** @type {string[]} */ ...texts) =>
+    async () => {
+      for (const text of texts) await store.inTurn(() => store.record([{ ...theirs, text }]));
+      dialog.close();
+    };
+  const dialog = openDialog(
+    `${path} has changed on disk`,
+    quiet("Marked lines are in one version only. Undo brings back the version that you do not choose."),
+    element("div", "versions", version("Your draft", text, theirs.text), version("On disk", theirs.text, text)),
+    toolbar(
+      action("Cancel", () => dialog.close()),
+      action("Use the file on disk", choose(theirs.text)),
+      action("Keep my draft", choose(theirs.text, text)),
+    ),
+  );
+}
+
+/** @param {string} title @param {string} text @param {string} other */
+function version(title, text, other) {
+  const shared = new Set(other.split(/\r?\n/));
+  const shown = element("pre");
+  for (const line of text.split(/\r?\n/)) shown.append(element(shared.has(line) ? "span" : "mark", "", `${line}\n`));
+  return section(title, [], shown);
+}

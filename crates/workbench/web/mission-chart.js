@@ -1,0 +1,90 @@
+// A mission's chart: phases from left to right, the nominal path on top, and each event over where it can occur.
+
+import { canvas, drawArrow, drawBox, layers, shape, sizeOf } from "./drawing.js";
+
+const [GAP, ROW, EVENT_ROW] = [44, 78, 36];
+
+/** The steps from phase to phase that a path can take. @param {import("./types.js").Path} path @param {import("./types.js").Chart} chart */
+function movesOf({ legs, triggers }, { events }) {
+  const along = legs.flatMap((leg) => leg.slice(1).map((to, at) => ({ from: leg[at], to, branches: false })));
+  const branches = triggers.filter(({ branches, leg }) => branches && legs[leg + 1]?.length > 0);
+  const leaving = branches.flatMap(({ event, leg }) => {
+    const places = legs[leg].filter((phase) => events[event].phases.includes(phase));
+    return places.map((from) => ({ from, to: legs[leg + 1][0], branches: true }));
+  });
+  return [...along, ...leaving];
+}
+
+/** @param {import("./types.js").Chart} chart @param {import("./drawing.js").Box[]} boxes @param {number[]} layer */
+function phaseFrames({ paths, events }, boxes, layer) {
+  const nominal = paths.find((path) => path.class === "nominal")?.legs[0] ?? [];
+  const sizes = boxes.map(sizeOf);
+  const widths = Array.from({ length: boxes.length }, (_, at) =>
+    Math.max(0, ...sizes.filter((_, box) => layer[box] === at).map(({ width }) => width)),
+  );
+  return sizes.map(({ height }, box) => {
+    const row = nominal.includes(box)
+      ? 0
+      : layer.filter((at, other) => at === layer[box] && other <= box && !nominal.includes(other)).length;
+    const x = widths.slice(0, layer[box]).reduce((sum, width) => sum + width + GAP, 0);
+    return { x, y: events.length * EVENT_ROW + 14 + row * ROW, width: widths[layer[box]], height };
+  });
+}
+
+/** @param {import("./types.js").Chart} chart @param {Record<string, string>} route What is selected. */
+export function missionChart(chart, route) {
+  const to = (/** @type {string} */ kind, /** @type {string} */ name) => ({
+    view: "missions",
+    mission: chart.name,
+    [kind]: name,
+  });
+  const path = chart.paths.find(({ name }) => name === route.path);
+  const moves = [
+    ...new Map(
+      chart.paths.flatMap((each) => movesOf(each, chart)).map((move) => [`${move.from} ${move.to}`, move]),
+    ).values(),
+  ];
+  const taken = path ? movesOf(path, chart) : [];
+  const boxes = chart.phases.map(({ name, ending }, at) => {
+    const isLit = name === route.phase || path?.legs.some((leg) => leg.includes(at));
+    return {
+      title: name,
+      detail: ending.length > 26 ? `${ending.slice(0, 25)}…` : ending || " ",
+      style: isLit ? "lit" : "",
+      to: to("phase", name),
+    };
+  });
+  const frames = phaseFrames(chart, boxes, layers(boxes.length, moves));
+  const arrows = moves.map(({ from, to, branches }) => {
+    const arrow = drawArrow(
+      frames[from],
+      frames[to],
+      "",
+      taken.some((move) => move.from === from && move.to === to) ? "lit" : "",
+    );
+    if (branches) arrow.setAttribute("stroke-dasharray", "4 3");
+    return arrow;
+  });
+  const bars = chart.events.map(({ name, phases }, at) => {
+    const isLit = name === route.event || path?.triggers.some(({ event }) => event === at);
+    const box = { title: name, style: isLit ? "event lit" : "event", to: to("event", name) };
+    const x = Math.min(...phases.map((phase) => frames[phase].x), frames[phases[0]]?.x ?? 0);
+    const width = Math.max(sizeOf(box).width, ...phases.map((phase) => frames[phase].x + frames[phase].width - x));
+    return { box, frame: { x, y: at * EVENT_ROW, width, height: 26 } };
+  });
+  const points = chart.phases.flatMap(({ points }, at) => {
+    const { x, y, width } = frames[at];
+    const count = Math.min(points, Math.floor(width / 7));
+    return Array.from({ length: count }, (_, point) =>
+      shape("circle", { cx: x + 6 + (point * (width - 6)) / count, cy: y, r: 3 }),
+    );
+  });
+  const shapes = [
+    ...arrows,
+    ...boxes.map((box, at) => drawBox(box, frames[at])),
+    ...bars.map(({ box, frame }) => drawBox(box, frame)),
+    ...points,
+  ];
+  const loops = moves.some(({ from, to }) => frames[to].x <= frames[from].x);
+  return canvas(`Chart of ${chart.name}`, [...frames, ...bars.map(({ frame }) => frame)], shapes, loops ? 44 : 0);
+}

@@ -1,0 +1,127 @@
+// A source file as its statements, by the outline that the server gives.
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const NEWLINE = 10;
+const RESERVED = /^(if|then|else|until|release|since|or|and|not|div|mod|prev|true|false)$/;
+/** @type {Record<string, string>} */
+const ESCAPES = { n: "\n", r: "\r", t: "\t" };
+
+export class Source {
+  /** @param {import("./types.js").SourceFile} file @param {string | null} base The hash that its text started from. */
+  constructor(file, base) {
+    this.file = file;
+    this.base = base;
+    this.bytes = new TextEncoder().encode(file.text);
+    this.items = file.outline.map((outline) => new Piece(this, outline));
+  }
+
+  /** @param {number} start @param {number} [end] */
+  slice(start, end) {
+    return decoder.decode(this.bytes.subarray(start, end));
+  }
+
+  /** @param {number} at */
+  lineStart(at) {
+    return at === 0 ? 0 : this.bytes.lastIndexOf(NEWLINE, at - 1) + 1;
+  }
+
+  /** Just past the line's ending. @param {number} at */
+  nextLine(at) {
+    return this.bytes.indexOf(NEWLINE, at) + 1 || this.bytes.length;
+  }
+
+  /** Where the comment lines straight above a line begin. @param {number} at @param {string} marker */
+  commentsAbove(at, marker) {
+    let start = this.lineStart(at);
+    while (
+      start > 0 &&
+      this.slice(this.lineStart(start - 1), start)
+        .trim()
+        .startsWith(marker)
+    )
+      start = this.lineStart(start - 1);
+    return start;
+  }
+}
+
+export class Piece {
+  /** @param {Source} source @param {import("./types.js").Outline} outline */
+  constructor(source, { kind, start, end, pieces = [] }) {
+    this.source = source;
+    this.kind = kind;
+    this.start = start;
+    this.end = end;
+    /** @type {Piece[]} */
+    this.pieces = pieces.map((outline) => new Piece(source, outline));
+  }
+
+  get text() {
+    return this.source.slice(this.start, this.end);
+  }
+
+  get keyword() {
+    return this.pieces[0]?.kind === "keyword" ? this.pieces[0].text : "";
+  }
+
+  /** What a name or a string stands for. */
+  get value() {
+    if (!this.text.startsWith('"')) return this.text.replaceAll("`", "");
+    return this.text.slice(1, -1).replace(/\\(?:u\{(\w+)\}|(.))/g, (_, hex, letter) => {
+      return hex ? String.fromCodePoint(Math.min(parseInt(hex, 16) || 0, 0x10ffff)) : (ESCAPES[letter] ?? letter);
+    });
+  }
+
+  /** @returns {string} */
+  get name() {
+    return this.pieces[1]?.value ?? "";
+  }
+
+  get block() {
+    return this.pieces.find((piece) => piece.kind === "block");
+  }
+
+  get statements() {
+    return this.block?.pieces.filter((piece) => piece.kind === "statement") ?? [];
+  }
+
+  get line() {
+    return this.source.slice(0, this.start).split("\n").length;
+  }
+
+  /** Its `///` lines. */
+  get doc() {
+    const lines = this.source.slice(this.source.commentsAbove(this.start, "///"), this.source.lineStart(this.start));
+    return lines.replace(/^\s*\/\/\/ ?/gm, "").trim();
+  }
+
+  /** The text of its pieces from one position up to another. @param {number} from @param {number} [to] */
+  between(from, to) {
+    const pieces = this.pieces.slice(from, to);
+    return pieces.length > 0 ? this.source.slice(pieces[0].start, pieces[pieces.length - 1].end) : "";
+  }
+
+  /**
+   * The text that follows each of these words, up to the next of them or a block. What precedes them is under "".
+   * @param {string[]} words @returns {Record<string, string>}
+   */
+  clauses(...words) {
+    const end = this.block ? this.pieces.indexOf(this.block) : this.pieces.length;
+    const cuts = this.pieces.flatMap((piece, at) => (at === 0 || words.includes(piece.text) ? [at] : []));
+    const clause = (/** @type {number} */ at, /** @type {number} */ index) => [
+      at === 0 ? "" : this.pieces[at].text,
+      this.between(at + 1, cuts[index + 1] ?? end),
+    ];
+    return Object.fromEntries(cuts.map(clause));
+  }
+}
+
+/** A string as the language writes it. @param {string} text */
+export function quoted(text) {
+  return `"${text.replace(/["\\]/g, "\\$&").replace(/\p{Cc}/gu, (hidden) => `\\u{${hidden.charCodeAt(0).toString(16)}}`)}"`;
+}
+
+/** A name, perhaps dotted or indexed, as the language writes it. @param {string} name */
+export function spelt(name) {
+  const isPlain = name.split(".").every((word) => /^[A-Za-z_]\w*(\[\d+\])*$/.test(word) && !RESERVED.test(word));
+  return isPlain ? name : `\`${name}\``;
+}
