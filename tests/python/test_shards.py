@@ -2,6 +2,7 @@
 
 import json
 
+import openpyxl
 import pytest
 
 
@@ -32,8 +33,12 @@ def test_merged_shards_equal_the_unsharded_run(document, shard, merge, every_ver
     packs = [shard(number, of) for number in range(of, 0, -1)]
     assert merge(*packs, "--evidence", "merged", exit_code=4) == whole
     manifests = [(every_verdict / pack / "manifest.sha256").read_text().splitlines() for pack in ["whole", "merged"]]
-    timeless = [[line for line in lines if not line.endswith((" record.json", ".html"))] for lines in manifests]
+    dated = (" record.json", ".html", ".xlsx")
+    timeless = [[line for line in lines if not line.endswith(dated)] for lines in manifests]
     assert timeless[0] == timeless[1]
+    books = [openpyxl.load_workbook(every_verdict / pack / "traceability.xlsx") for pack in ["whole", "merged"]]
+    cells = [[list(sheet.values) for sheet in book] for book in books]
+    assert cells[0] == cells[1]
 
 
 def test_an_empty_shard_is_inconclusive_but_spoils_nothing(document, shard, merge, every_verdict):
