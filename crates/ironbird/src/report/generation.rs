@@ -20,7 +20,7 @@ pub fn lines(report: &Generated, spent: Duration) -> Vec<String> {
         let line = format!("{} {}: {states}, {transitions}, {detail}", printable(&stage.purpose), stage.stage);
         text += &Label::good("Built").line(colour, &line);
     }
-    let is_written = |found: &Finding| matches!(found.kind, "goal" | "procedure");
+    let is_written = |found: &Finding| matches!(found.kind, "goal" | "procedure" | "property");
     let mut all: Vec<_> = report.obligations.iter().collect();
     all.sort_by_key(|&(_, found)| &found.excerpt);
     all.iter().filter(|(_, found)| is_written(found)).for_each(|(id, found)| text += &describe(id, found, colour));
