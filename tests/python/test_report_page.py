@@ -92,3 +92,21 @@ def test_odd_names_stay_text(report, tmp_path):
     assert json.loads((tmp_path / "pack" / "cases.jsonl").read_text())["name"] == ODD
     [[case]] = junitparser.JUnitXml.fromfile(str(tmp_path / "pack" / "junit.xml"))
     assert case.name == shown
+
+
+def test_a_mission_is_drawn_and_its_plot_shaded_by_phase(report):
+    page = report("""system S { tick 1 s; input u: real }
+mission M {
+  phase Low for 10 s
+  phase High for 10 s { u: set(1) }
+  path "<b>Up</b>" nominal { Low -> High }
+}
+requirement "R" { always(time < 20 s or u < 1) }
+""")
+    expect(page.locator(".chart .phase")).to_have_text(["Low", "High"])
+    page.get_by_text("<b>Up</b>", exact=True).click()
+    expect(page.locator(".route tbody").last.locator("tr")).to_have_text(["Lowfor 10 sHigh", "Highfor 10 s(end)"])
+    opacity = """(lane, share) =>
+        lane.getContext("2d").getImageData(lane.width * share, lane.height * 0.37, 1, 1).data[3]"""
+    low, high = (page.locator(".lane canvas").first.evaluate(opacity, share) for share in [0.3, 0.8])
+    assert 0 < low < high
