@@ -74,6 +74,8 @@ impl<'a> Pilot<'a> {
         let mut controls = Controls::new(&mut self.board, simulation);
         self.program.seeds.iter().filter(|&&seed| !swept(seed)).for_each(|&seed| controls.sow(seed));
         controls.simulation.initial()?;
+        // No transition ever enters the machines behind a gate, and a tick needs each to be in some state.
+        (0..self.program.switches.len()).for_each(|switch| controls.throw(switch, 0));
         for &(signal, value) in self.program.start.iter().filter(|&&(signal, _)| !swept(signal)) {
             let word = controls.word(value)?;
             controls.give(signal, word, controls.span(value))?;
