@@ -41,7 +41,7 @@ pub struct PurposeOptions {
 /// Writes one file for each chart that the specification can fulfil.
 pub fn generate_for_purposes(project: &Path, options: &PurposeOptions) -> Result<crate::Generation, Refusal> {
     let mut snapshot = Snapshot::read(project)?;
-    let folder = options.out.clone().unwrap_or_else(|| snapshot.inputs.folder().join("generated"));
+    let folder = options.out.clone().unwrap_or_else(|| crate::snapshot::generated_folder(project));
     let scenario_file = |chart: &Path| folder.join(chart.file_name().unwrap_or_default()).with_extension("ib");
     // The tests that are about to be replaced may no longer compile.
     let replaced: Vec<PathBuf> =

@@ -1,5 +1,6 @@
 //! A project's source text, read once.
 
+use crate::inputs::project_folder;
 use crate::{Inputs, Refusal, codes};
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
 use ironbird_evidence::record::InputKind;
@@ -13,7 +14,7 @@ use walkdir::{DirEntry, WalkDir};
 #[derive(Clone, Default)]
 pub struct Snapshot {
     pub(crate) sources: Sources,
-    /// Ordered by path. A file's position is its id in `sources`.
+    /// Ordered by path, but for a lone file, which comes before its tests. A file's position is its id in `sources`.
     pub(crate) files: Vec<ProjectFile>,
     /// Whatever else the run reads goes through this too.
     pub(crate) inputs: Inputs,
@@ -31,16 +32,20 @@ pub(crate) struct ProjectFile {
 }
 
 impl Snapshot {
-    /// Reads one `.ib` file, or all those below a folder.
+    /// Reads one `.ib` file with the tests generated for it, or all the files below a folder.
     pub fn read(project: &Path) -> Result<Self, Refusal> {
         Self::read_as(project, project)
     }
 
     /// Reads a copy of a project, whose evidence is to name the original.
     pub(crate) fn read_as(project: &Path, shown_as: &Path) -> Result<Self, Refusal> {
-        let paths = find_sources(project)?;
+        let mut paths = find_sources(project)?;
         if paths.is_empty() {
             return Err(not_a_project(project).into());
+        }
+        let generated = generated_folder(project);
+        if project.is_file() && generated.is_dir() {
+            paths.extend(find_sources(&generated)?);
         }
         Self::of_files(project, shown_as, paths)
     }
@@ -75,12 +80,27 @@ impl Snapshot {
                 .at(Span { file, start, end: start })
                 .hint("save it as UTF-8")
         })?;
-        let inside = path.strip_prefix(self.inputs.project()).unwrap_or(&path);
-        let named: PathBuf = self.shown_as.components().chain(inside.components()).collect();
+        let (base, inside) = match path.strip_prefix(self.inputs.project()) {
+            Ok(inside) => (&*self.shown_as, inside),
+            // The tests of a project of one file lie beside it.
+            Err(_) => (
+                self.shown_as.parent().unwrap_or(&self.shown_as),
+                path.strip_prefix(self.inputs.folder()).unwrap_or(&path),
+            ),
+        };
+        let named: PathBuf = base.components().chain(inside.components()).collect();
         let id = self.sources.add(shown(&named), text);
         self.files.push(ProjectFile { id, path });
         Ok(())
     }
+}
+
+/// Projects of one file may share a folder, so each has its own below `generated`.
+pub(crate) fn generated_folder(project: &Path) -> PathBuf {
+    let own = project.file_stem().filter(|_| project.is_file() && is_source(project));
+    let mut folder = project_folder(project).join("generated");
+    folder.extend(own);
+    folder
 }
 
 pub(crate) fn find_sources(project: &Path) -> Result<Vec<PathBuf>, Diagnostic> {

@@ -4,7 +4,7 @@ use super::GenerateOptions;
 use crate::Snapshot;
 use crate::inputs::sha256;
 use crate::output::{prepare_folder, unwritable, write_atomically};
-use crate::snapshot::shown;
+use crate::snapshot::{generated_folder, shown};
 use ironbird_coverage::Request;
 use ironbird_diagnostic::Diagnostic;
 use std::fs;
@@ -37,7 +37,7 @@ fn real(path: &Path) -> PathBuf {
 impl Folder {
     /// With `fresh`, takes the folder's unedited files out of the snapshot.
     pub fn open(snapshot: &mut Snapshot, options: &GenerateOptions, request: &Request) -> Result<Self, Diagnostic> {
-        let folder = options.out.clone().unwrap_or_else(|| snapshot.inputs.folder().join("generated"));
+        let folder = options.out.clone().unwrap_or_else(|| generated_folder(snapshot.inputs.project()));
         for folder in options.out.iter().chain(&options.proofs) {
             prepare_folder(folder).map_err(|error| unwritable(folder, &error))?;
         }
@@ -54,9 +54,12 @@ impl Folder {
             1..=3 => names.join("-"),
             _ => "coverage".into(),
         };
-        // Projects of one file may share a folder, and none of them reads what is generated.
+        // Lustre files, and projects of one file with the same `--out`, may share a folder.
         let project = snapshot.inputs.project();
-        let own = project.file_stem().filter(|_| project.is_file()).map(|stem| format!("{}-", stem.display()));
+        let own = project
+            .file_stem()
+            .filter(|_| project.is_file() && folder.file_name() != project.file_stem())
+            .map(|stem| format!("{}-", stem.display()));
         let kept: Vec<PathBuf> = snapshot.files.iter().map(|file| real(&file.path)).collect();
         let is_free = |path: &PathBuf| {
             let is_replaceable =
