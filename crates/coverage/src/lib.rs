@@ -6,6 +6,7 @@
 mod assumption;
 mod criterion;
 mod decision;
+mod flights;
 mod logic;
 mod obligation;
 mod probes;
@@ -53,5 +54,9 @@ pub fn instrument(model: &mut Model, sources: &Sources, request: &Request) -> Co
         structure::guide(&mut probes);
         assumption::instrument(&mut probes, paces);
     }
-    probes.finish()
+    let mut coverage = probes.finish();
+    if let Usage::Generate(_) = request.usage {
+        flights::bar_proofs(model, &mut coverage);
+    }
+    coverage
 }

@@ -26,6 +26,8 @@ pub enum Purpose {
     Cover(Criterion),
     /// The requirement at this position fails.
     Violation(usize),
+    /// Some run keeps the assumptions for a tick. It needs no test, but without it no proof means anything.
+    Assumptions,
 }
 
 impl Purpose {
@@ -35,6 +37,7 @@ impl Purpose {
             Purpose::Goal => "goal",
             Purpose::Cover(criterion) => criterion.name(),
             Purpose::Violation(_) => "violation",
+            Purpose::Assumptions => "assumptions",
         }
     }
 
@@ -70,6 +73,8 @@ pub struct Coverage {
     pub marks: Vec<Mark>,
     /// Marks that no obligation names. They tell search that it has come somewhere new.
     pub guides: Vec<MarkId>,
+    /// For each requirement that can await an event without a bound, a mark that says that it awaits none.
+    pub settled: Vec<MarkId>,
     /// Bools that tell how far the observers of formulas have come.
     pub progress: Vec<SignalId>,
     /// Bools that the solver chooses in each tick. Only bounds depend on them.

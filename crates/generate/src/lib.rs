@@ -11,6 +11,7 @@ mod ledger;
 mod player;
 mod record;
 mod search;
+mod settle;
 mod simplify;
 mod stage;
 mod suite;

@@ -1,6 +1,7 @@
 //! Plays a script, and writes down what the outputs do.
 
 use crate::player::{Halt, LEAP_COST, Player, Script};
+use crate::settle::settle;
 use crate::{Aim, Step, Test};
 use ironbird_coverage::MarkId;
 use ironbird_ir::Word;
@@ -66,7 +67,10 @@ pub(crate) fn record(player: &mut Player, aim: Aim, script: &Script) -> Option<T
     let end = match aim {
         Aim::Hazard(_) => script.ticks - 1,
         Aim::Mark(mark) if violations.contains(&mark) => script.ticks,
-        Aim::Mark(_) => end_of_reaction(player, script, &violations)?,
+        Aim::Mark(_) => {
+            let end = end_of_reaction(player, script, &violations)?;
+            settle(player, script, end, &violations)
+        }
     };
     player.restart().ok()?;
     player.want_only(0..player.stage.coverage.marks.len());

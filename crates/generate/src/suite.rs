@@ -33,7 +33,7 @@ impl Suite {
     /// Adds tests for what has a witness and no test. Simplifying ends at the deadline.
     pub fn top_up(&mut self, player: &mut Player, ledger: &mut Ledger, deadline: Instant) {
         let is_found = |mark: MarkId| ledger.marks[mark] == Fate::Reached;
-        let obligations = player.stage.coverage.obligations.iter();
+        let obligations = player.stage.coverage.obligations.iter().filter(|one| one.purpose != Purpose::Assumptions);
         let mut found: Vec<_> = obligations.filter_map(|one| Some((one, one.way(is_found)?))).collect();
         // What search reached late lies deep, and a test for it passes much else on its way.
         let depth = |way: &[MarkId]| {
@@ -102,7 +102,7 @@ impl Suite {
     /// The tests, without those that later ones have made needless.
     pub fn finish(mut self, obligations: &[Obligation]) -> Vec<Test> {
         let mut served: Vec<Vec<&Obligation>> = vec![Vec::new(); self.set_by.len()];
-        for obligation in obligations.iter().filter(|obligation| self.covers(obligation)) {
+        for obligation in obligations.iter().filter(|one| one.purpose != Purpose::Assumptions && self.covers(one)) {
             obligation.ways.iter().flatten().for_each(|&mark| served[mark].push(obligation));
         }
         let mut kept = Vec::new();

@@ -63,14 +63,16 @@ pub(crate) fn instrument(probes: &mut Probes, request: &Request) {
             }
         }
         Translator::new(probes).cover_automaton(&judged, formula, &request.criteria);
-        violations.push((judged, violation));
+        violations.push((judged, formula, violation));
     }
-    for (judged, violation) in violations.into_iter().filter(|_| !probes.measures).collect::<Vec<_>>() {
+    for (judged, formula, violation) in violations.into_iter().filter(|_| !probes.measures).collect::<Vec<_>>() {
         let is_live = matches!(violation, Ok((_, true)));
         let ways = violation.and_then(|(watch, _)| only(Translator::new(probes).mark(watch, None)));
         probes.oblige(Purpose::Violation(judged.position), &judged.id, judged.span, ways);
         if let Some(obligation) = probes.coverage.obligations.last_mut().filter(|_| is_live) {
             obligation.obstacle = Some("no test violates it, but it awaits an event without a bound".into());
+            let settled = Translator::new(probes).settled(formula);
+            probes.coverage.settled.extend(settled);
         }
     }
 }
@@ -118,6 +120,13 @@ impl Translator<'_, '_> {
             reached = self.watch(root, reached, true)?;
         }
         Ok(self.mark(reached, None))
+    }
+
+    /// A mark for the ticks after which a requirement holds and awaits nothing.
+    fn settled(&mut self, formula: FormulaId) -> Followed<MarkId> {
+        let (root, start) = (self.node(formula, true)?, self.start(false));
+        let watch = self.watch(root, start, true)?;
+        Ok(self.mark(Watch::exact(watch.surely), None))
     }
 
     /// Watches for the trace so far to violate a requirement. Also tells whether only an endless one might.

@@ -27,6 +27,8 @@ struct Judge<'a> {
     sources: &'a Sources,
     /// The file of each proof, if they are exported.
     proof_files: Vec<String>,
+    /// Why the proofs mean nothing, if they do not.
+    doubt: Option<Diagnostic>,
 }
 
 impl Searched {
@@ -45,6 +47,26 @@ impl Searched {
                 _ => shown.marks.contains_key(&mark),
             },
         }
+    }
+
+    pub(super) fn is_in_goal(&self, hazard: &Hazard) -> bool {
+        let holds = |goal: Span| goal.file == hazard.span.file && (goal.start..goal.end).contains(&hazard.span.start);
+        self.job.model.goals.iter().any(|goal| holds(goal.span))
+    }
+
+    /// A proof speaks of the runs that the prover was given, so it is void if something but the model cut them off.
+    fn doubt(&self) -> Option<Diagnostic> {
+        let faults = || self.harvest.hazards.iter().filter(|hazard| hazard.fate == Fate::Reached);
+        if let Some(hazard) = faults().find(|hazard| self.is_in_goal(hazard)) {
+            let warning = Diagnostic::warning(codes::GOAL_FAULTS, "a goal can fault, so nothing is proved");
+            return Some(warning.at(hazard.span).hint("guard it, as in `n != 0 and x div n == 2`"));
+        }
+        let assumptions = self.job.coverage.obligations.iter().find(|one| one.purpose == Purpose::Assumptions)?;
+        let has_no_run = assumptions.way(|mark| self.fate(mark).is_unreachable()).is_some();
+        (has_no_run && faults().next().is_none()).then(|| {
+            let warning = Diagnostic::warning(codes::NO_RUN, "no inputs keep the assumptions, so nothing is proved");
+            warning.at(assumptions.span).hint("compare the `assume` lines with each other and with the inputs' ranges")
+        })
     }
 
     fn fate(&self, mark: MarkId) -> &Fate {
@@ -72,17 +94,21 @@ pub(super) fn gather(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<(), Diagnostic> {
     for (system, (searched, shown)) in all.iter().zip(&evidence.systems).enumerate() {
-        let judge = Judge { searched, shown, sources, proof_files: searched.export_proofs(proofs)? };
+        let judge =
+            Judge { searched, shown, sources, proof_files: searched.export_proofs(proofs)?, doubt: searched.doubt() };
+        diagnostics.extend(judge.doubt.clone());
         report.searched_ticks = report.searched_ticks.saturating_add(searched.harvest.searched);
         for obligation in &searched.job.coverage.obligations {
             match obligation.purpose {
+                Purpose::Assumptions => None,
                 Purpose::Violation(at) => {
                     report.requirements.insert(obligation.id.clone(), judge.requirement(obligation, at))
                 }
                 _ => report.obligations.insert(qualified(models, system, obligation), judge.obligation(obligation)),
             };
         }
-        report.faults.extend(searched.harvest.hazards.iter().map(|hazard| judge.hazard(hazard)));
+        let hazards = searched.harvest.hazards.iter().filter(|hazard| !searched.is_in_goal(hazard));
+        report.faults.extend(hazards.map(|hazard| judge.hazard(hazard)));
         let mut extreme = searched.harvest.hazards.iter().filter(|hazard| hazard.fate == Fate::ReachedAtExtremes);
         diagnostics.extend(extreme.next().map(|first| {
             let others = Some(extreme.count()).filter(|&count| count > 0).map(|count| format!(", as can {count} more"));
@@ -144,6 +170,9 @@ impl Judge<'_> {
     }
 
     fn proved(&self, finding: Finding, fates: &[&Fate]) -> Finding {
+        if let Some(doubt) = &self.doubt {
+            return Finding { status: Status::Unknown, remark: Some(doubt.message.clone()), ..finding };
+        }
         let proofs = fates.iter().flat_map(|fate| if let Fate::Unreachable(proofs) = fate { &proofs[..] } else { &[] });
         let proofs: BTreeSet<usize> = proofs.copied().collect();
         let methods: BTreeSet<&str> =

@@ -190,7 +190,8 @@ fn draft<'a>(suite: &Suite, all: &'a [Searched], evidence: &Evidence) -> Vec<Dra
     for (system, searched) in all.iter().enumerate() {
         for test in &searched.harvest.tests {
             let (title, is_finding) = title(searched, test, &suite.sources);
-            if is_finding && searched.is_shown(test.aim, &evidence.systems[system], &suite.sources) {
+            let is_of_goal = matches!(test.aim, Aim::Hazard(at) if searched.is_in_goal(&searched.harvest.hazards[at]));
+            if is_of_goal || (is_finding && searched.is_shown(test.aim, &evidence.systems[system], &suite.sources)) {
                 continue;
             }
             let title: String = title.chars().take(NAME_LENGTH).collect();
@@ -215,7 +216,7 @@ fn title(searched: &Searched, test: &Test, sources: &Sources) -> (String, bool) 
     let lead = match obligation.purpose {
         Purpose::Procedure => "Procedure",
         Purpose::Goal => "Goal",
-        Purpose::Cover(_) => "Cover",
+        Purpose::Cover(_) | Purpose::Assumptions => "Cover",
         Purpose::Violation(_) => "Violation of",
     };
     (format!("{lead} {}", obligation.id), matches!(obligation.purpose, Purpose::Violation(_)))
