@@ -9,6 +9,7 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -88,3 +89,12 @@ def every_verdict(tmp_path):
     """A project in `tmp_path` with two passes, a failure, an inconclusive case and an error, in that order."""
     (tmp_path / "divider.ib").write_text(EVERY_VERDICT)
     return tmp_path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("NOT TESTED: pages need `chromium`")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

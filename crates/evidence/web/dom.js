@@ -9,8 +9,21 @@
 export function element(tag, className = "", ...children) {
   const made = document.createElement(tag);
   made.className = className;
-  made.append(...children.map((child) => (typeof child === "string" ? printable(child) : child)));
+  made.append(...children.map(asText));
   return made;
+}
+
+/** An element of SVG. @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
+export function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children.map(asText));
+  return made;
+}
+
+/** @param {Node | string} child */
+function asText(child) {
+  return typeof child === "string" ? printable(child) : child;
 }
 
 /** Spells out control characters, as the terminal report does. @param {string} text */

@@ -1,17 +1,9 @@
 // A timed conformance test as a sequence chart, with how far the run got along it.
 
-import { element, printable } from "./dom.js";
+import { element, shape } from "./dom.js";
 
 const MESSAGE = /^(.+?) -> (.+?): (.+?)(?: \{(.*)\})?$/;
 const [COLUMN, ROW, TOP, SIDE] = [220, 44, 56, 110];
-
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {string} [text] */
-function shape(tag, attributes, text) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.textContent = text === undefined ? null : printable(text);
-  return made;
-}
 
 /**
  * What became of each message that the test began, and last of the wait that ends it. A note begins each.

@@ -60,7 +60,8 @@ function requirementsPart({ requirements }) {
 /** @param {string} path @param {Case} result */
 function plotPart(path, result) {
   if (result.ticks === 0 || result.verdict === "cancelled") return [];
-  const plot = () => later(async () => plotOf(await request("GET", path), annotationsOf(result)), "Tracing…");
+  const plot = () =>
+    later(async () => plotOf(await request("GET", path), (tick) => annotationsOf(result, tick)), "Tracing…");
   if (result.ticks <= MOST_TICKS_UNASKED) return [plot()];
   const place = element("div");
   place.append(action(`Plot ${counted(result.ticks, "tick")}`, () => place.replaceChildren(plot())));

@@ -1,24 +1,16 @@
 // Boxes and arrows in SVG.
 
-import { address, element } from "./ui.js";
+import { address, element, shape } from "./ui.js";
 
 /**
  * @typedef {{ x: number, y: number, width: number, height: number }} Frame
  * @typedef {{ title: string, detail?: string, style?: string, to?: import("./ui.js").Route }} Box
- * @typedef {{ from: number, to: number, label?: string, style?: string }} Arrow Between boxes, by position.
+ * @typedef {{ from: number, to: number, label?: string }} Arrow Between boxes, by position.
  */
 
 const LETTER = 7.4;
-const GAP = { x: 72, y: 22 };
+const GAP = { x: 60, y: 20 };
 const MARGIN = 6;
-
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
-export function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
-}
 
 /** @param {Box} box */
 export function sizeOf({ title, detail }) {
@@ -41,35 +33,36 @@ export function drawBox({ title, detail, style = "", to }, { x, y, width, height
     : shape("g", { class: style }, ...parts);
 }
 
-/** One that goes back, or to its own box, swings underneath. @param {Frame} a @param {Frame} b */
-export function drawArrow(a, b, label = "", style = "") {
-  const swing = 30 + Math.min(24, Math.abs(a.x - b.x) / 16);
-  const low = Math.max(a.y + a.height, b.y + b.height) + swing;
-  const [left, right, middle] = [a.x + a.width, b.x, (a.x + a.width + b.x) / 2];
+/** The four points of a curve. One that goes back, or to its own box, swings underneath. @param {Frame} a @param {Frame} b */
+function curve(a, b) {
+  if (b.x > a.x + a.width) {
+    const [left, middle, from, to] = [a.x + a.width, (a.x + a.width + b.x) / 2, a.y + a.height / 2, b.y + b.height / 2];
+    return [
+      [left, from],
+      [middle, from],
+      [middle, to],
+      [b.x, to],
+    ];
+  }
+  const low = Math.max(a.y + a.height, b.y + b.height) + 22 + Math.min(32, Math.abs(a.x - b.x) / 10);
   const [leaves, enters] = [a.x + a.width * (a === b ? 0.65 : 0.35), b.x + b.width * (a === b ? 0.35 : 0.65)];
-  const points =
-    right > left
-      ? [
-          [left, a.y + a.height / 2],
-          [middle, a.y + a.height / 2],
-          [middle, b.y + b.height / 2],
-          [right, b.y + b.height / 2],
-        ]
-      : [
-          [leaves, a.y + a.height],
-          [leaves, low],
-          [enters, low],
-          [enters, b.y + b.height],
-        ];
+  return [
+    [leaves, a.y + a.height],
+    [leaves, low],
+    [enters, low],
+    [enters, b.y + b.height],
+  ];
+}
+
+/** @param {Frame[]} stops From its box, by way of any lanes, to another. */
+export function drawArrow(stops, label = "", style = "") {
+  const curves = stops.slice(1).map((stop, at) => curve(stops[at], stop));
+  const d = curves.map(([start, ...rest], at) => `${at === 0 ? "M" : "L"}${start} C${rest.join(" ")}`).join(" ");
   const [x, y] = [0, 1].map(
-    (axis) => (points[0][axis] + 3 * points[1][axis] + 3 * points[2][axis] + points[3][axis]) / 8,
+    (axis) => curves[0].reduce((sum, point, at) => sum + point[axis] * [1, 3, 3, 1][at], 0) / 8,
   );
-  const curve = shape("path", {
-    d: `M${points[0]} C${points.slice(1).join(" ")}`,
-    "marker-end": "url(#head)",
-    class: style,
-  });
-  return shape("g", {}, curve, shape("text", { x, y, class: "small label" }, label));
+  const line = shape("path", { d, "marker-end": "url(#head)", class: style });
+  return shape("g", {}, line, shape("text", { x, y, class: "small label" }, label));
 }
 
 /** @param {string} name @param {Frame[]} frames All that must fit. @param {Node[]} shapes */
@@ -94,7 +87,10 @@ export function canvas(name, frames, shapes, below = 0) {
     role: "group",
     "aria-label": name,
   };
-  return element("div", "drawing", shape("svg", view, head, ...shapes));
+  const drawn = shape("svg", view, head, ...shapes);
+  // It shrinks to fit while it stays legible, and scrolls beyond that.
+  drawn.style.minWidth = `${0.72 * width}px`;
+  return element("div", "drawing", drawn);
 }
 
 /** Each box stands right of those that lead to it, but for the arrows that close a loop. @param {number} count @param {Arrow[]} arrows */
@@ -120,28 +116,52 @@ export function layers(count, arrows) {
   return layer;
 }
 
+/**
+ * Stacks the frames of each layer, each near the middle of those that lead to it.
+ * @param {Frame[]} frames @param {number[]} layer @param {number[][]} sources
+ */
+function stack(frames, layer, sources) {
+  const middle = (/** @type {number} */ at) => frames[at].y + frames[at].height / 2;
+  const pull = (/** @type {number} */ at) =>
+    sources[at].reduce((sum, from) => sum + middle(from), 0) / (sources[at].length || 1);
+  let x = 0;
+  for (let level = 0; layer.includes(level); level++) {
+    const members = layer.flatMap((each, at) => (each === level ? [at] : [])).sort((a, b) => pull(a) - pull(b));
+    const width = Math.max(...members.map((at) => frames[at].width));
+    let y = -members.reduce((sum, at) => sum + frames[at].height + GAP.y, 0) / 2;
+    for (const at of members) {
+      Object.assign(frames[at], { x, y, width });
+      y += frames[at].height + GAP.y;
+    }
+    x += width + GAP.x;
+  }
+  const top = frames.reduce((least, frame) => Math.min(least, frame.y), 0);
+  for (const frame of frames) frame.y -= top;
+}
+
 /** Lays boxes out from left to right. @param {string} name @param {Box[]} boxes @param {Arrow[]} arrows */
 export function graph(name, boxes, arrows) {
   const [layer, frames] = [layers(boxes.length, arrows), boxes.map((box) => ({ x: 0, y: 0, ...sizeOf(box) }))];
-  const stacks = Array.from({ length: Math.max(0, ...layer) + 1 }, (_, at) =>
-    frames.filter((_, box) => layer[box] === at),
-  );
-  // Every other layer is set higher, so that an arrow which skips one passes beside its box.
-  const skips = arrows.some(({ from, to }) => layer[to] - layer[from] > 1);
-  const heights = stacks.map((stack) => stack.reduce((sum, frame) => sum + frame.height + GAP.y, 0));
-  let x = 0;
-  stacks.forEach((stack, at) => {
-    const width = Math.max(0, ...stack.map((frame) => frame.width));
-    let y = (Math.max(...heights) - heights[at]) / 2 + (skips && at % 2 === 0 ? 48 : 0);
-    for (const frame of stack) {
-      Object.assign(frame, { x, y, width });
-      y += frame.height + GAP.y;
+  /** @type {number[][]} */
+  const sources = boxes.map(() => []);
+  // An arrow gets a lane in each layer that it crosses, so that it passes through no box.
+  const routes = arrows.map(({ from, to }) => {
+    const stops = [from];
+    for (let level = layer[from] + 1; level < layer[to]; level++) {
+      sources.push(stops.slice(-1));
+      layer.push(level);
+      stops.push(frames.push({ x: 0, y: 0, width: 0, height: 0 }) - 1);
     }
-    x += width + GAP.x;
+    if (layer[to] > layer[from]) sources[to].push(...stops.slice(-1));
+    return stops.slice(1);
   });
-  const top = Math.min(...frames.map((frame) => frame.y));
-  for (const frame of frames) frame.y -= top;
-  const lines = arrows.map(({ from, to, label, style }) => drawArrow(frames[from], frames[to], label, style));
+  stack(frames, layer, sources);
+  const lines = arrows.map(({ from, to, label }, at) =>
+    drawArrow(
+      [from, ...routes[at], to].map((stop) => frames[stop]),
+      label,
+    ),
+  );
   const loops = arrows.some(({ from, to }) => layer[to] <= layer[from]);
   return canvas(name, frames, [...lines, ...boxes.map((box, at) => drawBox(box, frames[at]))], loops ? 46 : 0);
 }

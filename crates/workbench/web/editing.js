@@ -2,7 +2,8 @@
 
 import { ask } from "./api.js";
 import { remove, splice } from "./changes.js";
-import { openDialog, openForm } from "./dialog.js";
+import { asOptions, openDialog, openForm } from "./dialog.js";
+import { spelt } from "./source.js";
 import { store } from "./store.js";
 import { action, element, quiet, section, toolbar } from "./ui.js";
 
@@ -43,6 +44,12 @@ export const FILE_FIELD = {
   hint: ({ file }) => (store.sources.some((source) => source.file.path === file) ? "" : "A new file."),
   fault: ({ file }) => !file.endsWith(".ib") && "A file's name ends in .ib.",
 };
+
+/** Asks which system is meant, where there are several. @returns {import("./dialog.js").Field[]} */
+export function systemFields() {
+  const systems = store.compiled.systems.map(({ name }) => spelt(name));
+  return systems.length > 1 ? [{ key: "on", label: "System", options: asOptions(systems) }] : [];
+}
 
 /** Where a new item goes unless another file is named: beside the last of its kind. @param {string} keyword */
 export function homeOf(keyword) {

@@ -75,7 +75,7 @@ function findingsPart(title, findings) {
       const evidence = tests
         ? link({ view: "scenarios", scenario: tests[0] }, false, tests[0])
         : (proof ?? remark ?? "");
-      return [badge(status), id, code(source), evidence];
+      return [badge(status), id, code(source.trim()), evidence];
     });
   const rest =
     findings.length > MOST_ROWS ? [quiet(`The first ${MOST_ROWS} of ${grouped(findings.length)} are listed.`)] : [];
@@ -90,8 +90,13 @@ async function outcome(id) {
   const { verdict, counts, obligations, requirements, faults, tests, diagnostics } = result;
   const remarks = diagnostics.length > 0 ? [element("div", "notice warning", problems(diagnostics))] : [];
   if (!counts) return element("div", "", ...remarks);
-  const tiles = Object.entries(counts).map(([status, count]) =>
-    element("div", `tile ${count ? status : ""}`, element("b", "", grouped(count)), element("span", "", status)),
+  const tiles = ["covered", "unreachable", "unknown"].map((status) =>
+    element(
+      "div",
+      `tile ${counts[status] ? status : ""}`,
+      element("b", "", grouped(counts[status])),
+      element("span", "", status),
+    ),
   );
   return element(
     "div",

@@ -34,16 +34,21 @@ function currentView() {
   return VIEWS.find(({ name }) => name === route().view) ?? VIEWS[0];
 }
 
+function sideLists() {
+  return [...main.querySelectorAll(".side, .side .menu")];
+}
+
 function draw() {
   if (!store.path) return;
   const [view, focused] = [currentView(), document.activeElement];
-  const scrolled = main.dataset.view === view.name ? main.querySelector(".side")?.scrollTop : 0;
+  const scrolled = main.dataset.view === view.name ? sideLists().map((list) => list.scrollTop) : [];
   project.textContent = store.path.split(/[/\\]/).at(-1) ?? "";
   document.title = `${view.title} · ${project.textContent} · ironbird`;
   tabs.replaceChildren(...VIEWS.map(({ name, title }) => link({ view: name }, name === view.name, title)));
   reachable(main, view.draw(route()));
+  if (main.dataset.view !== view.name) scrollTo(0, 0);
   main.dataset.view = view.name;
-  main.querySelector(".side")?.scrollTo(0, scrolled ?? 0);
+  sideLists().forEach((list, at) => list.scrollTo(0, scrolled[at] ?? 0));
   if (focused instanceof HTMLElement || focused instanceof SVGElement)
     focusOn(focused.isConnected ? undefined : focused.dataset.key);
 }

@@ -1,11 +1,23 @@
 // A mission's chart: phases from left to right, the nominal path on top, and each event over where it can occur.
 
-import { canvas, drawArrow, drawBox, layers, shape, sizeOf } from "./drawing.js";
+import { canvas, drawArrow, drawBox, layers, sizeOf } from "./drawing.js";
+import { shape } from "./ui.js";
 
 const [GAP, ROW, EVENT_ROW] = [44, 78, 36];
 
+/** A leg that is left at an event goes no further than the event can occur. @param {import("./types.js").Path} path @param {import("./types.js").Chart} chart */
+function flownLegs({ legs, triggers }, { events }) {
+  return legs.map((leg, at) => {
+    const branch = triggers.find((trigger) => trigger.branches && trigger.leg === at);
+    return branch
+      ? leg.slice(0, leg.map((phase) => events[branch.event].phases.includes(phase)).lastIndexOf(true) + 1)
+      : leg;
+  });
+}
+
 /** The steps from phase to phase that a path can take. @param {import("./types.js").Path} path @param {import("./types.js").Chart} chart */
-function movesOf({ legs, triggers }, { events }) {
+function movesOf(path, chart) {
+  const [legs, { triggers }, { events }] = [flownLegs(path, chart), path, chart];
   const along = legs.flatMap((leg) => leg.slice(1).map((to, at) => ({ from: leg[at], to, branches: false })));
   const branches = triggers.filter(({ branches, leg }) => branches && legs[leg + 1]?.length > 0);
   const leaving = branches.flatMap(({ event, leg }) => {
@@ -17,8 +29,12 @@ function movesOf({ legs, triggers }, { events }) {
 
 /** @param {import("./types.js").Chart} chart @param {import("./drawing.js").Box[]} boxes @param {number[]} layer */
 function phaseFrames({ paths, events }, boxes, layer) {
-  const nominal = paths.find((path) => path.class === "nominal")?.legs[0] ?? [];
-  const sizes = boxes.map(sizeOf);
+  const nominal = paths.find((path) => path.class === "Nominal")?.legs[0] ?? [];
+  // Wide enough for the name of each event that occurs in it alone.
+  const sizes = boxes.map(sizeOf).map(({ width, height }, at) => {
+    const own = events.filter(({ phases }) => phases.length === 1 && phases[0] === at);
+    return { height, width: Math.max(width, ...own.map(({ name }) => sizeOf({ title: name }).width)) };
+  });
   const widths = Array.from({ length: boxes.length }, (_, at) =>
     Math.max(0, ...sizes.filter((_, box) => layer[box] === at).map(({ width }) => width)),
   );
@@ -46,7 +62,7 @@ export function missionChart(chart, route) {
   ];
   const taken = path ? movesOf(path, chart) : [];
   const boxes = chart.phases.map(({ name, ending }, at) => {
-    const isLit = name === route.phase || path?.legs.some((leg) => leg.includes(at));
+    const isLit = name === route.phase || (path ? flownLegs(path, chart) : []).some((leg) => leg.includes(at));
     return {
       title: name,
       detail: ending.length > 26 ? `${ending.slice(0, 25)}…` : ending || " ",
@@ -57,8 +73,7 @@ export function missionChart(chart, route) {
   const frames = phaseFrames(chart, boxes, layers(boxes.length, moves));
   const arrows = moves.map(({ from, to, branches }) => {
     const arrow = drawArrow(
-      frames[from],
-      frames[to],
+      [frames[from], frames[to]],
       "",
       taken.some((move) => move.from === from && move.to === to) ? "lit" : "",
     );

@@ -2,7 +2,7 @@
 
 import { append, appendItem, insertAfter, replace, replaceHead } from "./changes.js";
 import { asOptions, openForm } from "./dialog.js";
-import { FILE_FIELD, homeOf, nameField } from "./editing.js";
+import { FILE_FIELD, homeOf, nameField, systemFields } from "./editing.js";
 import { signalOptions } from "./signals.js";
 import { quoted, spelt } from "./source.js";
 import { systemOf } from "./steps.js";
@@ -77,8 +77,6 @@ function open(title, fields, values, change) {
 }
 
 export function newMission() {
-  const systems = store.compiled.systems.map(({ name }) => spelt(name));
-  const choice = systems.length > 1 ? [{ key: "on", label: "System", options: asOptions(systems) }] : [];
   openForm({
     title: "New mission",
     verb: "Create",
@@ -88,7 +86,7 @@ export function newMission() {
         "Mission name",
         store.items("mission").map(({ name }) => name),
       ),
-      ...choice,
+      ...systemFields(),
       FILE_FIELD,
     ],
     apply: async (values) => {

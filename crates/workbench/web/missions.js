@@ -169,7 +169,10 @@ function preview(mission, selected) {
       statements.map((profile) => readProfile(profile).signal.replaceAll("`", "")),
     );
     const trace = () => request("POST", "preview", { drafts: store.drafts, scenario: scenario.name });
-    previewed = { key, root: later(async () => plotOf(await trace(), { marks: [], bands: [], signals }), "Tracing…") };
+    previewed = {
+      key,
+      root: later(async () => plotOf(await trace(), () => ({ marks: [], bands: [], signals })), "Tracing…"),
+    };
   }
   return [
     section(

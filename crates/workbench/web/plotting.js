@@ -46,12 +46,13 @@ function joinedSignal(stretches) {
   return { ...stretches[0], labels, values: joined(renumbered) };
 }
 
-/** @param {Response} response @param {import("../../evidence/web/plot.js").Annotations} annotations */
-export async function plotOf(response, annotations) {
+/** @param {Response} response @param {(tick: number) => import("../../evidence/web/plot.js").Annotations} annotate */
+export async function plotOf(response, annotate) {
   const stretches = await readStretches(response);
   if (stretches.length === 0) return quiet("The trace is empty.");
   const signals = stretches[0].signals.map((_, column) =>
     joinedSignal(stretches.map((stretch) => stretch.signals[column])),
   );
-  return new Plot({ time: joined(stretches.map(({ time }) => time)), signals }, annotations).root;
+  const time = joined(stretches.map((stretch) => stretch.time));
+  return new Plot({ time, signals }, annotate(time[1] ?? 0)).root;
 }

@@ -1,8 +1,11 @@
 // The view of requirements, with the matrix and the coverage of a run.
 
 import { ask } from "./api.js";
-import { editText } from "./editing.js";
+import { appendItem } from "./changes.js";
+import { openForm } from "./dialog.js";
+import { FILE_FIELD, editText, homeOf, nameField, systemFields } from "./editing.js";
 import { runTitle } from "./results.js";
+import { quoted } from "./source.js";
 import { store } from "./store.js";
 import {
   action,
@@ -42,6 +45,33 @@ function matrixOf(run) {
   matrices.set(run, matrix);
   matrix.catch(() => matrices.delete(run));
   return matrix;
+}
+
+function newRequirement() {
+  const fields = [
+    nameField(
+      "Requirement ID",
+      store.items("requirement").map(({ name }) => name),
+    ),
+    { key: "wording", label: "Wording", missing: "Enter its wording." },
+    {
+      key: "formula",
+      label: "Formula",
+      hint: () => "Optional, as in always(leak => masks). Every case is judged by it.",
+    },
+    ...systemFields(),
+    FILE_FIELD,
+  ];
+  openForm({
+    title: "New requirement",
+    verb: "Create",
+    values: { file: homeOf("requirement") },
+    fields: () => fields,
+    apply: ({ name, wording, formula, on, file }) => {
+      const body = formula && `${on ? ` on ${on}` : ""} { ${formula} }`;
+      return store.apply([appendItem(store.source(file), `/// ${wording}\nrequirement ${quoted(name)}${body}`)], true);
+    },
+  });
 }
 
 /** Those declared now, and any other IDs that scenarios link. */
@@ -133,7 +163,9 @@ function matrixPart({ columns, rows }) {
 
 /** @param {import("./types.js").Coverage | undefined} coverage */
 function coveragePart(coverage) {
-  const measure = action(runLabel("Run with coverage"), () => work.run({ coverage: MEASURED }), { key: "coverage" });
+  const measure = action(runLabel("Run with coverage"), () => work.run({ coverage: MEASURED }, "requirements"), {
+    key: "coverage",
+  });
   if (!coverage)
     return section(
       "Coverage",
@@ -149,7 +181,7 @@ function coveragePart(coverage) {
   const missed = Object.entries(coverage.obligations).filter(([, { status }]) => status !== "covered");
   const rows = missed
     .slice(0, MOST.obligations)
-    .map(([id, { status, file, line, source }]) => [badge(status), id, code(source), `${file}:${line}`]);
+    .map(([id, { status, file, line, source }]) => [badge(status), id, code(source.trim()), `${file}:${line}`]);
   const rest =
     rows.length > 0
       ? [
@@ -170,18 +202,19 @@ async function judgedBy(run) {
 /** @param {Record<string, string>} route */
 export function requirementsView(route) {
   const [run, count] = [Number(route.run) || work.history[0]?.id, requirementIds().length];
-  const advice = "Declare them in a .ib file, bring them in with ironbird import, or link IDs to a scenario.";
-  if (count === 0 && !run) return empty("No requirement yet", advice);
+  const advice = "Write one here, bring them in with ironbird import, or link IDs to a scenario.";
+  const create = action("New requirement", newRequirement);
+  if (count === 0 && !run) return empty("No requirement yet", advice, create);
   /** @type {[string, string][]} */
   const runs = work.history.map((each) => [String(each.id), `Run ${each.id} · ${runTitle(each)}`]);
   const choice = run
     ? [chooser("Judged by", runs, String(run), (chosen) => go({ view: "requirements", run: chosen }))]
     : [];
-  const all = action(runLabel("Run everything"), () => work.run({}), { key: "run", style: "primary" });
+  const all = action(runLabel("Run everything"), () => work.run({}, "requirements"), { key: "run", style: "primary" });
   return element(
     "div",
     "",
-    element("div", "heading", element("h1", "", counted(count, "requirement")), ...choice, all),
+    element("div", "heading", element("h1", "", counted(count, "requirement")), ...choice, create, all),
     quiet(
       count === 0
         ? advice

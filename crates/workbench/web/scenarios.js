@@ -2,10 +2,10 @@
 
 import { ask } from "./api.js";
 import { appendItem, remove } from "./changes.js";
-import { asOptions, openForm } from "./dialog.js";
-import { FILE_FIELD, homeOf, nameField } from "./editing.js";
+import { openForm } from "./dialog.js";
+import { FILE_FIELD, homeOf, nameField, systemFields } from "./editing.js";
 import { historyMenu } from "./results.js";
-import { quoted, spelt } from "./source.js";
+import { quoted } from "./source.js";
 import { scenarioEditor } from "./steps.js";
 import { store } from "./store.js";
 import {
@@ -40,8 +40,6 @@ function tick(names) {
 }
 
 function newScenario() {
-  const systems = store.compiled.systems.map(({ name }) => spelt(name));
-  const choice = systems.length > 1 ? [{ key: "system", label: "System", options: asOptions(systems) }] : [];
   openForm({
     title: "New scenario",
     verb: "Create",
@@ -51,12 +49,12 @@ function newScenario() {
         "Scenario name",
         store.items("scenario").map(({ name }) => name),
       ),
-      ...choice,
+      ...systemFields(),
       FILE_FIELD,
     ],
-    apply: async ({ name, system, file }) => {
+    apply: async ({ name, on, file }) => {
       await store.apply(
-        [appendItem(store.source(file), `scenario ${quoted(name)}${system ? ` on ${system}` : ""} {\n}`)],
+        [appendItem(store.source(file), `scenario ${quoted(name)}${on ? ` on ${on}` : ""} {\n}`)],
         true,
       );
       ticked.clear();
@@ -92,15 +90,16 @@ async function check(scenarios) {
   notify(ready ? "" : "failed", `${outcome} This is not a test verdict.`, problems(diagnostics));
 }
 
-/** @param {string[]} scenarios */
-function runTools(scenarios) {
-  const disabled = scenarios.length === 0;
-  const label = scenarios.length > 1 ? `Run ${scenarios.length} scenarios` : "Run scenario";
+/** They take the ticked scenarios, or else the open one. @param {string[]} selected @param {string} open */
+function runTools(selected, open) {
+  const scenarios = selected.length > 0 ? selected : [open];
+  const one = scenarios[0] === open ? "Run scenario" : "Run the ticked scenario";
+  const label = scenarios.length > 1 ? `Run ${scenarios.length} scenarios` : one;
   return toolbar(
-    action(runLabel(label), () => work.run({ scenarios }), { key: "run", style: "primary", disabled }),
-    action("Run in MIL and SIL", () => work.run({ scenarios, profile: "mil,sil" }), { disabled }),
-    action("Run everything", () => work.run({}), { disabled }),
-    action("Check", () => check(scenarios), { disabled }),
+    action(runLabel(label), () => work.run({ scenarios }), { key: "run", style: "primary" }),
+    action(runLabel("Run in MIL and SIL"), () => work.run({ scenarios, profile: "mil,sil" })),
+    action(runLabel("Run everything"), () => work.run({})),
+    action(runLabel("Check"), () => check(scenarios)),
   );
 }
 
@@ -179,13 +178,15 @@ export function scenariosView(route) {
   const scenarios = store.items("scenario");
   const [names, open] = [
     scenarios.map(({ name }) => name),
-    scenarios.find(({ name }) => name === route.scenario) ?? scenarios.at(0),
+    scenarios.find(({ name }) => name === (route.scenario ?? name)),
   ];
   const selected = names.filter((name) => ticked.has(name));
   const side = [scenarioList(names, open?.name), campaignList(selected), historyMenu(5)];
+  if (!open && names.length > 0)
+    return columns(side, [empty("No such scenario", `The project has none named ${route.scenario} now.`)]);
   if (!open)
     return columns(side, [
       empty("No scenario yet", "A scenario sets inputs, runs the system and checks outputs. Begin with New scenario."),
     ]);
-  return columns(side, [runTools(selected.length > 0 ? selected : [open.name]), ...scenarioEditor(open, route)]);
+  return columns(side, [runTools(selected, open.name), ...scenarioEditor(open, route)]);
 }

@@ -125,10 +125,15 @@ function settingList(scenario) {
   return section("Sweeps and requirements", tools, rows.length > 0 ? element("ul", "steps", ...rows) : advice);
 }
 
-/** Campaigns follow the new name. @param {Piece} scenario */
+/** The statements of campaigns that name it. @param {Piece} scenario */
+function memberships(scenario) {
+  const members = store.items("campaign").flatMap(({ statements }) => statements);
+  return members.filter(({ pieces }) => pieces[0]?.value === scenario.name);
+}
+
+/** @param {Piece} scenario */
 function rename(scenario) {
-  const members = store.items("campaign").flatMap(({ statements }) => statements.map(({ pieces }) => pieces[0]));
-  const uses = [scenario.pieces[1], ...members.filter((member) => member?.value === scenario.name)];
+  const uses = [scenario.pieces[1], ...memberships(scenario).map(({ pieces }) => pieces[0])];
   openForm({
     title: "Rename scenario",
     verb: "Rename",
@@ -163,7 +168,7 @@ export function scenarioEditor(scenario, route) {
   const tools = [
     action("Rename", () => rename(scenario)),
     textButton(scenario),
-    action("Delete", () => store.apply([remove(scenario)])),
+    action("Delete", () => store.apply([scenario, ...memberships(scenario)].map(remove))),
   ];
   return [
     element("div", "heading", element("h1", "", scenario.name), ...tools),

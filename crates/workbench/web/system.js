@@ -35,7 +35,8 @@ function partsDiagram(system, owner) {
     signal && (signal.part === owner || inner.includes(signal.part));
   const wires = system.wires
     .map((ends) => ends.flatMap((id) => signals.get(id) ?? []))
-    .filter((ends) => ends.length === 2 && ends.every(isInside));
+    .filter((ends) => ends.length === 2 && ends.every(isInside))
+    .filter(([from, to]) => from.part !== to.part || from.part === owner || to.role === "input");
   const own = [...new Set(wires.flat())].filter(({ part }) => part === owner);
   if (inner.length + own.length > MOST_BOXES)
     return [section("Parts", [], quiet("There are too many to draw. The list has them all."))];

@@ -3,7 +3,7 @@
 import { element, grouped } from "../../evidence/web/dom.js";
 import { Refused } from "./api.js";
 
-export { badge, element, grouped, table } from "../../evidence/web/dom.js";
+export { badge, element, grouped, shape, table } from "../../evidence/web/dom.js";
 
 /** @typedef {Record<string, string | number>} Route */
 

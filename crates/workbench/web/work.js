@@ -17,6 +17,8 @@ class Work extends EventTarget {
   outage;
   /** The run that this page started, whose results open when it ends. @type {number | undefined} */
   awaited;
+  /** The view in which they open. */
+  landing = "results";
   seen = { sources: "", ended: "" };
   timer = 0;
   /** @type {Promise<void>} */
@@ -40,7 +42,8 @@ class Work extends EventTarget {
   }
 
   /** @param {object} selection */
-  run(selection) {
+  run(selection, landing = "results") {
+    this.landing = landing;
     return this.start("runs", { selection: { profile: this.profile, ...selection } });
   }
 
@@ -77,7 +80,7 @@ class Work extends EventTarget {
     if (!run)
       return notify("failed", `The run's verdict is ${verdict}, and it is not in history.`, problems(diagnostics));
     this.history = (await ask("GET", "history")).runs;
-    go({ view: "results", run });
+    go({ view: this.landing, run });
   }
 }
 
