@@ -85,7 +85,8 @@ def zooming(bench: Bench, page: Page) -> Iterator[Row]:
         page.get_by_role("link", name="Results").click()
         page.get_by_role("button", name="Plot").click()
         loading = seconds(page.locator(".plot[data-to]").wait_for)
-        lane, zooms = page.locator(".lane canvas"), []
+        lane = page.locator(".lane canvas")
+        zooms: list[float] = []
         zoom = page.get_by_role("button", name="Zoom in")
         # The plot's margins are unequal, so its middle is right of the canvas's.
         middle: Position = {"x": lane.evaluate("canvas => canvas.clientWidth") / 2 + 30, "y": 20}

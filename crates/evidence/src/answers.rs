@@ -1,4 +1,4 @@
-//! What the commands about past runs print for `--json`.
+//! What the commands about past runs, and `serve`, print for `--json`.
 
 use crate::record::{Git, Record, RunResult};
 use crate::{Counts, RunVerdict};
@@ -53,4 +53,14 @@ pub struct PastRuns {
     pub runs: Vec<PastRun>,
     /// The numbers of the runs that `--prune` removed.
     pub pruned: Vec<u64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Served {
+    /// The link for a browser, which holds the token.
+    pub url: String,
+    /// What the API's paths are added to.
+    pub origin: String,
+    /// For `Authorization: Bearer`.
+    pub token: String,
 }

@@ -25,6 +25,7 @@ pub fn schemas() -> Vec<(&'static str, Schema)> {
         schema::<crate::monitored::Monitored>("monitor"),
         schema::<Created>("new"),
         schema::<RunBody>("run"),
+        schema::<crate::answers::Served>("serve"),
         schema::<Verified>("verify"),
         ("record", schemars::schema_for!(Record)),
         ("request", schemars::schema_for!(Request)),

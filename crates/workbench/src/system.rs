@@ -1,9 +1,10 @@
 //! A compiled system, as pickers, diagrams and charts need it.
 
 use ironbird_diagnostic::Sources;
-use ironbird_ir::model::{ExprId, MachineId, Model, Role, Signal, SignalId, StateId, Transition, Type};
+use ironbird_ir::Id;
+use ironbird_ir::model::{ExprId, MachineId, Model, Role, Signal, SignalId, StateId, Transition, Type, Work};
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub fn describe(model: &Model, sources: &Sources) -> Value {
     let (written, wires) = wiring(model);
@@ -11,7 +12,7 @@ pub fn describe(model: &Model, sources: &Sources) -> Value {
     let signals: Vec<_> = named.map(|(id, _)| signal(model, id, written.contains(&id))).collect();
     let instances = model.instances.values();
     let parts: Vec<_> = instances
-        .map(|part| json!({ "path": part.path, "component": part.component, "parent": part.parent }))
+        .map(|part| json!({ "path": part.path, "component": part.component, "parent": part.parent.map(Id::index) }))
         .collect();
     let outermost = model.machines.iter().filter(|(_, machine)| machine.parent.is_none());
     let machines: Vec<_> = outermost.map(|(id, _)| machine(model, sources, id)).collect();
@@ -25,20 +26,33 @@ fn is_named(signal: &Signal) -> bool {
     matches!(signal.role, Role::Input | Role::Output | Role::Var | Role::Param | Role::ActiveState)
 }
 
-/// What the system writes, and each pair of a signal and one of another part that is worked out from it.
-fn wiring(model: &Model) -> (BTreeSet<SignalId>, BTreeSet<(SignalId, SignalId)>) {
+/// What the system writes, and each pair of a signal and one that a wire between parts works out from it.
+fn wiring(model: &Model) -> (BTreeSet<SignalId>, BTreeSet<[usize; 2]>) {
+    let flows: Vec<_> = model.tasks.iter().map(|task| (task.instance, flow(model, &task.work))).collect();
+    // A follower, as of `rising(x)`, stands for what it follows.
+    let is_follower = |signal: &&SignalId| model.signals[**signal].role == Role::Follower;
+    let followed: BTreeMap<_, _> = flows
+        .iter()
+        .flat_map(|(_, [reads, writes])| writes.iter().filter(is_follower).map(move |&follower| (follower, reads)))
+        .collect();
     let (mut written, mut wires) = (BTreeSet::new(), BTreeSet::new());
-    for task in &model.tasks {
-        let (mut reads, mut writes) = (BTreeSet::new(), BTreeSet::new());
-        model.visit_task_reads(&task.work, &mut |signal, _| reads.extend([signal]));
-        model.visit_writes(&task.work, &mut |signal| writes.extend([signal]));
-        let owner = |signal: SignalId| model.signals[signal].instance;
-        if reads.iter().chain(&writes).any(|&signal| owner(signal) != task.instance) {
-            wires.extend(reads.iter().flat_map(|&from| writes.iter().map(move |&to| (from, to))));
+    for (owner, [reads, writes]) in &flows {
+        let behind = reads.iter().filter_map(|read| followed.get(read).copied()).flatten();
+        let reads: Vec<&SignalId> = reads.iter().chain(behind).collect();
+        if reads.iter().copied().chain(writes).any(|&signal| model.signals[signal].instance != *owner) {
+            wires.extend(reads.iter().flat_map(|from| writes.iter().map(move |to| [from.index(), to.index()])));
         }
-        written.extend(writes);
+        written.extend(writes.iter().copied());
     }
     (written, wires)
+}
+
+/// What a task reads, and what it writes.
+fn flow(model: &Model, work: &Work) -> [BTreeSet<SignalId>; 2] {
+    let (mut reads, mut writes) = (BTreeSet::new(), BTreeSet::new());
+    model.visit_task_reads(work, &mut |signal, _| reads.extend([signal]));
+    model.visit_writes(work, &mut |signal| writes.extend([signal]));
+    [reads, writes]
 }
 
 fn signal(model: &Model, id: SignalId, is_written: bool) -> Value {
@@ -52,7 +66,8 @@ fn signal(model: &Model, id: SignalId, is_written: bool) -> Value {
         other => (format!("{other:?}").to_lowercase(), Vec::new()),
     };
     json!({
-        "id": id, "name": signal.name, "part": signal.instance, "role": format!("{:?}", signal.role).to_lowercase(),
+        "id": id.index(), "name": signal.name, "part": signal.instance.index(),
+        "role": format!("{:?}", signal.role).to_lowercase(),
         "free": signal.role == Role::Input && !is_written, "type": ty, "unit": signal.unit, "values": values,
     })
 }
@@ -60,18 +75,18 @@ fn signal(model: &Model, id: SignalId, is_written: bool) -> Value {
 fn machine(model: &Model, sources: &Sources, id: MachineId) -> Value {
     let machine = &model.machines[id];
     let states: Vec<_> = machine.states.iter().map(|&id| state(model, sources, id)).collect();
-    json!({ "name": machine.name, "part": model.signals[machine.active].instance, "states": states })
+    json!({ "name": machine.name, "part": model.signals[machine.active].instance.index(), "states": states })
 }
 
 fn state(model: &Model, sources: &Sources, id: StateId) -> Value {
     let text = |expr: Option<ExprId>| expr.map(|expr| sources.text(model.exprs[expr].span));
     let transition = |transition: &Transition| {
-        let targets: Vec<_> = model.ancestry(transition.target).collect();
+        let targets: Vec<_> = model.ancestry(transition.target).map(Id::index).collect();
         let name = &model.states[transition.target].name;
         json!({ "after": text(transition.after), "when": text(transition.guard), "target": name, "within": targets })
     };
     let state = &model.states[id];
     let transitions: Vec<_> = state.transitions.iter().map(transition).collect();
     let machines: Vec<_> = state.children.iter().map(|&child| machine(model, sources, child)).collect();
-    json!({ "id": id, "name": state.name, "transitions": transitions, "machines": machines })
+    json!({ "id": id.index(), "name": state.name, "transitions": transitions, "machines": machines })
 }

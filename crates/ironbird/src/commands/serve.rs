@@ -1,9 +1,9 @@
 use crate::arguments::Project;
 use crate::console::{Answer, Console};
 use crate::exit::Exit;
+use ironbird_evidence::answers::Served;
 use ironbird_project::Refusal;
 use ironbird_workbench::{Options, Server};
-use serde_json::json;
 use std::sync::atomic::AtomicBool;
 
 /// Open the workbench for a browser, and the automation API
@@ -26,7 +26,7 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
     let url = format!("{origin}/#token={token}");
     let exit = console.answer(Answer {
         lines: vec![format!("The workbench is at {url}"), "Ctrl-C stops it.".into()],
-        body: json!({ "url": url, "origin": origin, "token": token }),
+        body: Served { url, origin, token: token.into() },
         sources: &Default::default(),
         diagnostics: &[],
         exit: Exit::Passed,
