@@ -1,11 +1,10 @@
 """The HTML report, in Chromium."""
 
 import json
-import shutil
 
 import junitparser
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 SPIKE = """system S {
   tick 1 ms
@@ -17,15 +16,6 @@ SPIKE = """system S {
 }
 """
 ODD = "=1+1 </script><img src=x onerror=alert(1)> &amp; 'q' \x01"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("NOT TESTED: the HTML report needs `chromium`")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -290,6 +290,17 @@ def test_an_event_adds_cases_to_a_mission(workbench):
     bench.assert_accessible()
 
 
+def test_a_mission_is_drafted_without_a_system(workbench):
+    bench = workbench('mission Trip { phase Cruise for "a while" points 2; path "Nominal" nominal { Cruise } }')
+    bench.click("Missions", role="link")
+    bench.form(
+        "Add event", {"Event name": "Leak", "Occurs in": "Cruise", "Signal": "leak", "Segments": "set(true)"}, "Apply"
+    )
+    expect(bench.page.get_by_role("heading", level=1)).to_have_text("Trip 3 cases")
+    bench.click("System", role="link")
+    bench.sees("No system to draw")
+
+
 def test_the_system_is_drawn_and_tests_are_generated(workbench):
     bench = workbench(MISSION)
     bench.click("System", role="link")

@@ -41,12 +41,14 @@ function writeClauses(words, values) {
 
 /** @param {Piece} mission @returns {Field[]} */
 function profileFields(mission) {
+  const inputs = signalOptions(systemOf(mission), ({ free }) => free);
   return [
     {
       key: "signal",
       label: "Signal",
       missing: "Choose a signal.",
-      options: signalOptions(systemOf(mission), ({ free }) => free),
+      // A draft has no system to pick from, so its signals are typed.
+      options: inputs.length > 0 ? inputs : undefined,
     },
     {
       key: "segments",

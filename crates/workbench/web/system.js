@@ -117,7 +117,8 @@ function signalTable({ signals }, owner) {
 
 /** @param {Record<string, string>} route */
 export function systemView(route) {
-  const { systems } = store.compiled;
+  // A drafted mission is compiled into a system without parts.
+  const systems = store.compiled.systems.filter(({ parts }) => parts.length > 0);
   const system = systems.find(({ name }) => name === route.system) ?? systems.at(0);
   const files = store.sources.map((source) => [
     action(source.file.path, () => editText("Edit the file", source), { style: "entry" }),
