@@ -84,8 +84,12 @@ impl System {
             });
             match node.op {
                 _ if !moving[id.index()] => {}
-                // Parts with a longer period have to step, to show that they too are at rest.
-                Op::Mod(a, _) if timed[a.index()] => demands.push(graph.at_most(id, 0)),
+                // A part with a longer period either steps, to show that it too is at rest, or is not due in the leap.
+                Op::Mod(a, _) if timed[a.index()] => {
+                    let (turned, passed) = (graph.sub(last[id.index()], id), graph.sub(last[a.index()], a));
+                    let (steps, sleeps) = (graph.at_most(id, 0), graph.equal(turned, passed));
+                    demands.push(graph.or(steps, sleeps));
+                }
                 Op::Same(a, b) if graph[a].kind == Kind::Int => {
                     for bound in [-1, 0] {
                         let first = graph.difference_at_most(a, b, bound);
