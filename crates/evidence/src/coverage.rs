@@ -68,6 +68,13 @@ pub struct Excerpt {
 }
 
 impl Excerpt {
+    /// A whole line of a file that is not among the sources.
+    pub fn of_line(file: &str, line: usize, text: &str) -> Self {
+        let source: String = text.chars().take(LONGEST_LINE).collect();
+        let indent = source.chars().take_while(|character| character.is_whitespace()).count();
+        Excerpt { file: file.into(), line, column: indent + 1, length: source.chars().count() - indent, source }
+    }
+
     pub fn new(sources: &Sources, span: Span) -> Self {
         let (location, text) = (sources.locate(span), sources.text(span));
         Excerpt {

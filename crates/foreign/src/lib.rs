@@ -9,7 +9,7 @@ mod machine;
 pub mod platform;
 pub mod toolchain;
 
-pub use c::{CFailure, CFiles, build_c};
+pub use c::{CFailure, CFiles, build_c, build_counted_c};
 pub use fmu::{PYTHON_VARIABLE, describe_fmu, mirror_logs, unpack_fmu};
 use ironbird_ir::foreign::{Implementation, Link, Part};
 pub use library::Library;

@@ -9,6 +9,7 @@ mod job;
 mod leap;
 mod ledger;
 mod player;
+mod random;
 mod record;
 mod search;
 mod settle;
@@ -21,4 +22,5 @@ mod worker;
 
 pub use hunt::generate;
 pub use job::{Aim, Engines, Failure, Fate, Harvest, Hazard, Job, Proof, Step, Test};
+pub use random::random_tests;
 pub use worker::{generate_in_worker, serve_search};

@@ -7,6 +7,7 @@ mod exit;
 mod interrupt;
 mod purposes;
 mod report;
+mod seeding;
 
 use clap::Parser;
 use clap::error::ErrorKind;

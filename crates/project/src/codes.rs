@@ -59,6 +59,7 @@ pub fn every() -> Vec<&'static Code> {
         ironbird_compile::goal_codes::ALL,
         ironbird_foreign::codes::ALL,
         ironbird_generate::codes::ALL,
+        ironbird_mutate::codes::ALL,
         ironbird_prove::codes::ALL,
         ironbird_lustre::codes::ALL,
         ironbird_formats::codes::ALL,

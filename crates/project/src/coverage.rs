@@ -1,6 +1,7 @@
 //! Measures what the cases of a suite cover.
 
-use crate::Suite;
+use crate::c::counters::CODE;
+use crate::{Selection, Suite};
 use ironbird_coverage::{Coverage, Criterion, MarkId, Obligation, Purpose, Request, instrument};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_evidence::coverage::{CoverageReport, Excerpt, Item, Score, Status};
@@ -32,9 +33,20 @@ pub fn parse_criteria(names: &[String]) -> Result<BTreeSet<Criterion>, Diagnosti
     names.iter().flat_map(|list| list.split(',')).map(parse).collect()
 }
 
+fn is_code(name: &str) -> bool {
+    name.trim().eq_ignore_ascii_case(CODE)
+}
+
+impl Selection {
+    pub(crate) fn covers_code(&self) -> bool {
+        self.coverage.iter().any(|name| is_code(name))
+    }
+}
+
 impl Suite {
     pub(crate) fn measure_selected(&mut self) -> Result<(), Diagnostic> {
-        let criteria = parse_criteria(&self.selection.coverage)?;
+        let criteria =
+            parse_criteria(&Vec::from_iter(self.selection.coverage.iter().filter(|name| !is_code(name)).cloned()))?;
         if criteria.is_empty() {
             return Ok(());
         }

@@ -9,6 +9,7 @@ mod coverage;
 pub mod edit;
 pub mod explore;
 mod export;
+mod faults;
 mod fmus;
 mod format;
 mod generate;
@@ -35,6 +36,7 @@ mod tables;
 
 pub use coverage::{Measured, parse_criteria};
 pub use export::MissionFormat;
+pub use faults::{FaultOptions, Findings, StudyOptions, gaps, mutate, reduce, study};
 pub use generate::{GenerateOptions, Generation, Searched, generate};
 pub use git::Inquiry;
 pub use inputs::Inputs;

@@ -1,5 +1,6 @@
 //! A compiled project, narrowed to a selection.
 
+use crate::c::counters::Counters;
 use crate::fmus::Fmus;
 use crate::{Inputs, Measured, Refusal, Selection, Snapshot, c, profile};
 use ironbird_compile::{Campaign, Compiled, Options, Profile, check_replaced, compile};
@@ -25,6 +26,8 @@ pub struct Suite {
     pub inputs: Inputs,
     /// Present once the plan has been instrumented.
     pub measured: Option<Measured>,
+    /// Present if the coverage of code is measured.
+    pub(crate) counters: Option<Counters>,
     pub(crate) selection: Selection,
     pub(crate) shown_as: PathBuf,
     _fmus: Fmus,
@@ -59,6 +62,8 @@ impl Snapshot {
         if profiles.contains(&Profile::Sil) {
             c::record_compiler(&inputs)?;
         }
+        let install = || Counters::install(sil_plan.as_mut().unwrap_or(&mut plan), &files, inputs.folder());
+        let counters = selection.covers_code().then(install).transpose()?;
         let mut suite = Suite {
             sources,
             plan,
@@ -70,6 +75,7 @@ impl Snapshot {
             sil_plan,
             inputs,
             measured: None,
+            counters,
             selection: selection.clone(),
             shown_as,
             _fmus: fmus,

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod markup;
+mod objectives;
 mod run;
 mod sections;
 

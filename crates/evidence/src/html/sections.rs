@@ -12,6 +12,7 @@ pub(super) const OF_RUN: &[fn(&Record) -> Option<Section>] = &[
     crate::chart::charts,
     crate::requirement::triggers,
     super::coverage::section,
+    super::objectives::section,
     cases,
     what_ran,
 ];

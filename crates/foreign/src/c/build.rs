@@ -4,6 +4,7 @@ use super::shim::{self, ITEMS_FILE, Item, PRELUDE};
 use crate::toolchain::{BuildError, Cache, Compiler, Key, Message, errors};
 use ironbird_ir::c::{Built, CCode, Written};
 use std::collections::{BTreeMap, BTreeSet};
+use std::env::consts::DLL_SUFFIX;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -46,18 +47,14 @@ struct Job<'a> {
 
 /// Builds the part, unless the cache has it.
 pub fn build_c(code: &CCode, files: &CFiles) -> Result<Built, CFailure> {
-    let mut flags: Vec<OsString> = vec!["-O2".into()];
-    flags.extend(files.include.iter().flat_map(|folder| ["-I".into(), folder.into()]));
-    flags.extend(code.defines.iter().map(|define| format!("-D{}", define.text).into()));
-    let (compiler, cache) = (Compiler::find()?, Cache::open()?);
-    let job = Job { compiler, sources: &files.sources, flags, items: shim::items(code), entries: shim::entries(code) };
+    let (job, cache) = (Job::new(code, files, &["-O2"], "")?, Cache::open()?);
     let (mut key, read) = job.fingerprint()?;
     let library = match cache.find(&key) {
         Some(library) => library,
         None => {
             let draft = cache.draft()?;
             let objects = job.compile(&|name| draft.file(name))?;
-            compiler.link(&[], &objects, &draft.library()).map_err(name_undefined)?;
+            job.compiler.link(&[], &objects, &draft.library()).map_err(name_undefined)?;
             // If a file changed meanwhile, nobody knows which text was built, so no later run may find it.
             if job.fingerprint()?.0.file_name() != key.file_name() {
                 key.add(draft.library().as_os_str().as_encoded_bytes());
@@ -68,7 +65,26 @@ pub fn build_c(code: &CCode, files: &CFiles) -> Result<Built, CFailure> {
     Ok(Built { library, files: read.into_iter().collect() })
 }
 
-impl Job<'_> {
+/// Builds the part with gcov's counters in a new folder, and gives the library and its objects.
+pub fn build_counted_c(code: &CCode, files: &CFiles, folder: &Path) -> Result<(PathBuf, Vec<PathBuf>), CFailure> {
+    // The next case resets the counters with all other globals.
+    let job = Job::new(code, files, &["-O0", "--coverage"], "{ extern void __gcov_dump(void); __gcov_dump(); }\n")?;
+    fs::create_dir(folder)?;
+    let (objects, library) = (job.compile(&|name| folder.join(name))?, folder.join(format!("part{DLL_SUFFIX}")));
+    job.compiler.link(&["--coverage".into()], &objects, &library)?;
+    Ok((library, objects))
+}
+
+impl<'a> Job<'a> {
+    /// `ending` is C that runs as each case ends.
+    fn new(code: &'a CCode, files: &'a CFiles, options: &[&str], ending: &str) -> Result<Self, BuildError> {
+        let mut flags: Vec<OsString> = options.iter().map(Into::into).collect();
+        flags.extend(files.include.iter().flat_map(|folder| ["-I".into(), folder.into()]));
+        flags.extend(code.defines.iter().map(|define| format!("-D{}", define.text).into()));
+        let (compiler, items, entries) = (Compiler::find()?, shim::items(code), shim::entries(code, ending));
+        Ok(Job { compiler, sources: &files.sources, flags, items, entries })
+    }
+
     fn run(&self, arguments: &[&Path]) -> Result<Vec<u8>, BuildError> {
         self.compiler.run(self.flags.iter().map(Path::new).chain(arguments.iter().copied()))
     }

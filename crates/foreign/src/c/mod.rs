@@ -7,5 +7,5 @@ mod build;
 mod part;
 mod shim;
 
-pub use build::{CFailure, CFiles, build_c};
+pub use build::{CFailure, CFiles, build_c, build_counted_c};
 pub(crate) use part::load;

@@ -98,7 +98,7 @@ fn range_check(variable: &Variable, element: &str, word: &str) -> String {
 }
 
 /// The functions that the loader calls. Each returns 0, or the number from 1 of the variable that it refused.
-pub fn entries(code: &CCode) -> String {
+pub fn entries(code: &CCode, ending: &str) -> String {
     let (variables, steps) = (code.variables.len(), code.steps.len());
     let invoke = |item: usize| format!("    if (ib_item_{item}(ib_m, ib_s, ib_r, ib_stepping)) return {};\n", item + 1);
     let move_all = |wanted: &dyn Fn(&Variable) -> bool| -> String {
@@ -120,7 +120,7 @@ pub fn entries(code: &CCode) -> String {
         ("start", 0, [&*early, &init, &params, &outputs].concat()),
         ("step", 1, [&*inputs, &calls, &outputs].concat()),
         ("tune", 0, params),
-        ("finish", 0, terminate),
+        ("finish", 0, terminate + ending),
     ] {
         text += &format!(
             "__attribute__((visibility(\"default\")))\n\

@@ -27,15 +27,19 @@ mod explain;
 mod explore;
 mod export;
 mod fmt;
+mod gaps;
 mod generate;
 mod history;
 mod import;
 mod list;
 mod merge;
 mod monitor;
+mod mutate;
 mod new;
+mod reduce;
 mod run;
 mod serve;
+mod study;
 mod verify;
 mod worker;
 
@@ -46,6 +50,10 @@ commands! {
     List => list,
     Run => run,
     Generate => generate,
+    Mutate => mutate,
+    Reduce => reduce,
+    Gaps => gaps,
+    Study => study,
     Monitor => monitor,
     Explore => explore,
     History => history,

@@ -1,6 +1,7 @@
 //! A run, for people to read. Its length depends on the number of scenarios, and not on that of cases.
 
 mod coverage;
+pub mod faults;
 pub mod generation;
 mod label;
 mod screen;

@@ -1,6 +1,7 @@
 //! Builds a project's C: its C parts, and in SIL its generated code.
 
 pub mod codes;
+pub(crate) mod counters;
 
 use crate::inputs::Inputs;
 use crate::snapshot::{ProjectFile, read_file, shown, unreadable};

@@ -9,9 +9,11 @@ mod lustre;
 mod pace;
 mod replay;
 mod text;
+mod workshop;
 
 pub(crate) use files::{is_unedited, seal};
 pub use findings::Searched;
+pub(crate) use workshop::{Made, Workshop, generated_path};
 
 use crate::coverage::parse_criteria;
 use crate::snapshot::has_extension;

@@ -102,13 +102,17 @@ pub(super) struct Replayer<'a> {
 impl Replayer<'_> {
     /// The project with further files.
     pub fn compile(&self, added: &[(PathBuf, String)]) -> Result<Suite, Refusal> {
+        self.compile_as(added, &Selection::default())
+    }
+
+    pub fn compile_as(&self, added: &[(PathBuf, String)], selection: &Selection) -> Result<Suite, Refusal> {
         let mut snapshot = Snapshot { builds_all: true, ..self.snapshot.clone() };
         for (path, text) in added {
             let id = snapshot.sources.add(shown(path), text);
             snapshot.files.push(ProjectFile { id, path: path.clone() });
         }
         let ids: Vec<_> = snapshot.files.iter().rev().take(added.len()).map(|file| file.id).collect();
-        let mut suite = snapshot.prepare(&Selection::default())?;
+        let mut suite = snapshot.prepare(selection)?;
         suite.warnings.retain(|warning| warning.code != crate::codes::NOTHING_TO_RUN);
         suite.plan.scenarios.retain(|scenario| added.is_empty() || ids.contains(&scenario.span.file));
         Ok(suite)

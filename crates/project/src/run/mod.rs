@@ -105,7 +105,7 @@ impl Suite {
         recorder.iter_mut().for_each(|(name, recorder)| outlets.add(name, recorder));
         sinks.iter_mut().for_each(|(name, sink)| outlets.add(name, *sink));
         self.feed(&running, cancel, &mut outlets);
-        Ok(outlets.finish())
+        Ok(outlets.finish(self.counters.as_ref()))
     }
 
     /// Finds out before anything runs whether the outputs can be written.

@@ -1,5 +1,6 @@
 //! Keeps the count of a run, and feeds its sinks.
 
+use crate::c::counters::Counters;
 use crate::codes;
 use crate::coverage::{Measured, Tally};
 use ironbird_diagnostic::Diagnostic;
@@ -59,8 +60,10 @@ impl<'a> Outlets<'a> {
         self.summary.errors.is_empty()
     }
 
-    pub fn finish(mut self) -> Summary {
+    pub fn finish(mut self, counters: Option<&Counters>) -> Summary {
         self.summary.coverage = self.coverage.map(|tally| tally.report(self.run));
+        let counted = counters.map(|counters| counters.report(self.summary.coverage.get_or_insert_default()));
+        self.summary.errors.extend(counted.and_then(Result::err));
         for (name, sink) in self.sinks {
             went_well(name, sink.finish(self.run, &self.summary), &mut self.summary);
         }
