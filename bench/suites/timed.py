@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from bench.harness import Bench, Side, WrongResult
-from bench.table import Row
+from bench.table import Row, within
 
 CLOCKS = 6
 
@@ -17,7 +17,8 @@ def specification() -> str:
   output Answer{i}: answer{i}
   clock x{i}
   location Idle{i} {{
-    on Ask{i} when x{(i - 1) % CLOCKS} >= {110 + 7 * i} ms and x{(i - 3) % CLOCKS} <= {1000 - 9 * i} ms -> Busy{i} reset x{i}
+    on Ask{i} when x{(i - 1) % CLOCKS} >= {110 + 7 * i} ms and
+      x{(i - 3) % CLOCKS} <= {1000 - 9 * i} ms -> Busy{i} reset x{i}
     on Ask{i} when x{(i - 3) % CLOCKS} > {1000 - 9 * i} ms -> Idle{i} reset x{(i - 3) % CLOCKS}
   }}
   location Busy{i} {{

@@ -70,6 +70,10 @@ impl Batch {
         }
     }
 
+    pub(super) fn has_gaps(&self) -> bool {
+        !self.gaps.is_empty()
+    }
+
     pub(super) fn is_full(&self) -> bool {
         self.len == self.capacity
     }

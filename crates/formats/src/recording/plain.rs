@@ -6,9 +6,13 @@ use crate::number::{Decimal, Notation};
 use crate::quantity::Decoder;
 use ironbird_ir::Word;
 use ironbird_ir::model::Type;
+use std::ops::Range;
 
 /// How far a cell's parser may look ahead.
 const REACH: usize = 48;
+/// Looking for repeated lines pays if it finds this many. While it does not, it is tried ever less often.
+const SHORT_RUN: usize = 4;
+const LONGEST_PAUSE: usize = 1024;
 const POWERS: [u64; 9] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
 const BYTES: u64 = 0x0101_0101_0101_0101;
 
@@ -73,17 +77,64 @@ impl Plain {
     ) -> usize {
         let (mut at, mut previous) = (0, *latest);
         let mut line = Line { bytes, separator, mark: notation.shown_mark(), notation };
+        let (mut skip, mut pause) = (0_usize, 0);
         while !batch.is_full() {
             let Some(end) = self.line(&mut line, at, batch) else { break };
             let time = batch.words[batch.len] as i64;
             if time < previous {
                 break;
             }
-            (at, previous) = (end, time);
+            let start = std::mem::replace(&mut at, end);
+            previous = time;
             batch.len += 1;
+            if let Some(skipped) = skip.checked_sub(1) {
+                skip = skipped;
+                continue;
+            }
+            let before = batch.len;
+            (at, previous) = self.repeats(&line, start..end, batch).unwrap_or((at, previous));
+            pause = if batch.len - before >= SHORT_RUN { 0 } else { (2 * pause + 1).min(LONGEST_PAUSE) };
+            skip = pause / SHORT_RUN;
         }
         *latest = previous;
         at
+    }
+
+    /// Signals seldom change, so this takes the lines that differ from the one just read in their time alone.
+    /// Returns where they end, and the last time.
+    fn repeats(&self, line: &Line, model: Range<usize>, batch: &mut Batch) -> Option<(usize, i64)> {
+        let Step { kind: Kind::Whole(factor), column: 0 } = self.steps[0] else { return None };
+        let (_, length) = whole(line.bytes.get(model.start..)?.first_chunk()?, line.mark, factor)?;
+        let rest = model.start + length..model.end;
+        if rest.len() > REACH || !line.ends_cell(line.bytes[rest.start]) || batch.has_gaps() {
+            return None;
+        }
+        let words = |at: usize| {
+            let ahead: &[u8; REACH] = line.bytes.get(at..)?.first_chunk()?;
+            Some(std::array::from_fn::<u64, { REACH / 8 }, _>(|word| word_at(ahead, 8 * word).unwrap_or(0)))
+        };
+        let expected = words(rest.start)?;
+        let masks: [u64; REACH / 8] =
+            std::array::from_fn(|word| !u64::MAX.unbounded_shl(8 * rest.len().saturating_sub(8 * word) as u32));
+        let (first, mut at, mut latest) = (batch.len, model.end, batch.words[batch.len - 1] as i64);
+        for slot in &mut batch.words[first..batch.capacity] {
+            let time =
+                line.bytes.get(at..).and_then(<[u8]>::first_chunk).and_then(|ahead| whole(ahead, line.mark, factor));
+            let Some((time, length)) = time.filter(|&(time, _)| time as i64 >= latest) else { break };
+            let differs = |found: [u64; REACH / 8]| {
+                (0..REACH / 8).fold(0, |bits, word| bits | ((found[word] ^ expected[word]) & masks[word]))
+            };
+            if words(at + length).map(differs) != Some(0) {
+                break;
+            }
+            (*slot, latest, at) = (time, time as i64, at + length + rest.len());
+            batch.len += 1;
+        }
+        for column in batch.words.chunks_mut(batch.capacity).skip(1) {
+            let value = column[first - 1];
+            column[first..batch.len].fill(value);
+        }
+        Some((at, latest))
     }
 
     /// Returns where the next line starts.
