@@ -109,6 +109,8 @@ impl<'a> Lane<'a> {
             (Backend::Bits, _) => Need::Urgent,
             _ if !group.has_reals && !group.is_surveyed.load(Relaxed) => Need::None,
             (_, Task::Induct) if beyond_bits || group.has_arithmetic => Need::Urgent,
+            // Equations over wide ints behind a timer take the bits seconds, and Z3 a moment.
+            (_, Task::Search) if group.has_arithmetic && !job.system().graph.ideal => Need::Urgent,
             _ if beyond_bits => Need::Urgent,
             _ => Need::SecondOpinion,
         }
