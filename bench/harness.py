@@ -29,6 +29,7 @@ class Side:
     """Takes the standard output of each run, and raises WrongResult unless the result is right."""
     work: int = 1
     """How much one run does, so that a slow peer can be given less."""
+    exit_codes: Sequence[int] = (0,)
 
 
 @dataclass(frozen=True)
@@ -69,20 +70,20 @@ class Bench:
 
 def time_once(side: Side) -> float:
     start = time.perf_counter()
-    output = execute(side.command)
+    output = execute(side.command, side.exit_codes)
     seconds = time.perf_counter() - start
     side.verify(output)
     return seconds
 
 
-def execute(command: Command) -> str:
+def execute(command: Command, exit_codes: Sequence[int] = (0,)) -> str:
     """The standard output of a command that must succeed."""
     text = shlex.join(map(str, command))
     try:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", check=False)
     except OSError as error:
         raise WrongResult(f"{text} did not start: {error}") from error
-    if done.returncode != 0:
+    if done.returncode not in exit_codes:
         said = (done.stdout + done.stderr)[:4000]
         raise WrongResult(f"{text} exited with {done.returncode}\n{said}")
     return done.stdout

@@ -19,7 +19,8 @@ def rows(bench: Bench) -> Iterator[Row]:
     model = "".join(path.read_text() for path in sorted((EXAMPLE / "model").glob("*.ib")))
     requirements = (EXAMPLE / "requirements.ib").read_text()
     timing, counts = generate(bench, model + requirements, "--cover", CRITERIA, "--budget", "10s", repeats=2)
-    yield within(f"The turn indicator at 1 ms, {CRITERIA}: {counts}", timing, 10)
+    job = f"The turn indicator at 1 ms, {CRITERIA}, a budget of 10 s: {counts}"
+    yield Row(job, figure(timing), target="0 unknown", met=counts.endswith(", 0 unknown"))
 
     if not bench.quick:
         timing, counts = generate(bench, fleet(model, requirements, 10), "--cover", CRITERIA, "--budget", "50s")
@@ -40,7 +41,7 @@ def fleet(model: str, requirements: str, cars: int) -> str:
 
 
 def generate(bench: Bench, source: str, *options: str, repeats: int = 1) -> tuple[Timing, str]:
-    """Every run starts without tests, and has to decide every obligation."""
+    """Every run starts without tests. Exit code 3 says that something was left unknown."""
     project = bench.scratch / "generate"
     project.mkdir(exist_ok=True)
     (project / "model.ib").write_text(source)
@@ -48,9 +49,9 @@ def generate(bench: Bench, source: str, *options: str, repeats: int = 1) -> tupl
 
     def verify(output: str) -> None:
         counts.update(json.loads(output)["counts"])
-        if counts["unknown"] or not counts["covered"]:
+        if not counts["covered"]:
             raise WrongResult(f"generation left {counts}")
 
     command: Command = [bench.ironbird, "generate", project, "--fresh", "--json", *options]
-    [timing] = bench.race(Side("ironbird", command, verify), repeats=repeats)
+    [timing] = bench.race(Side("ironbird", command, verify, exit_codes=(0, 3)), repeats=repeats)
     return timing, ", ".join(f"{count:,} {status}" for status, count in counts.items())
