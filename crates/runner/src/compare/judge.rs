@@ -77,10 +77,10 @@ impl Judge {
     }
 
     /// Each value must be near one of the other's window, so that neither side can have a pulse to itself.
-    /// At the end of a run, one side is excused if its window runs past that end.
+    /// At the end of a run, one side is excused if its window runs past that end, but never all of a short run.
     fn is_shifted(&self, tick: u64, [reference, actual]: [Word; 2], allowed: f64) -> bool {
         let Some([references, actuals]) = self.windows.as_deref() else { return false };
-        let is_open = |window: &Window| tick + window.ahead >= self.ticks;
+        let is_open = |window: &Window| tick + window.ahead >= self.ticks && tick >= window.ahead;
         match (self.is_near(actual, references, allowed), self.is_near(reference, actuals, allowed)) {
             (true, true) => true,
             (true, false) => is_open(actuals),
