@@ -208,3 +208,18 @@ def test_a_trace_gives_its_simulations_verdicts(document, tmp_path):
         assert {name: (one["verdict"], round(one.get("time", 0) * 100)) for name, one in monitored} == simulated
         verdicts |= {verdict for verdict, _ in simulated.values()}
     assert verdicts == {"passed", "failed", "inconclusive", "vacuous"}
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize(("spike", "verdict"), [("1.57", "passed"), ("1.5e1", 77.77), ("9.5", 77.77)])
+def test_one_changed_row_among_repeated_ones_is_read(monitor, ending, spike, verdict):
+    rows = [f"{row / 100},{int(row >= 9000)},1,{spike if row == 7777 else 1.5}" for row in range(20_000)]
+    table = (HEADER + "\n".join(rows) + "\n").replace("\n", ending)
+    done = monitor(table, exit_code=0 if verdict == "passed" else 1)
+    assert outcomes(done) == {"ACK": "passed", "LIMIT": verdict}
+    assert done["recordings"][0]["samples"] == len(rows)
+
+
+def test_time_running_backwards_among_repeated_rows_is_refused(monitor):
+    rows = [f"{400 if row == 500 else row},0,0,1" for row in range(1000)]
+    assert "502" in monitor(HEADER + "\n".join(rows) + "\n", exit_code=2)["diagnostics"][0]["message"]

@@ -100,3 +100,21 @@ requirement "R" { always(time < 20 s or u < 1) }
         lane.getContext("2d").getImageData(lane.width * share, lane.height * 0.37, 1, 1).data[3]"""
     low, high = (page.locator(".lane canvas").first.evaluate(opacity, share) for share in [0.3, 0.8])
     assert 0 < low < high
+
+
+def test_a_timed_test_is_drawn_against_its_chart(report, ironbird, tmp_path):
+    source = """system S { tick 1 s; input ask: bool; output answer: bool; answer = prev (prev ask) }
+automaton Server {
+  input Ask: pulse ask = true
+  output Answer: answer
+  clock x
+  location Idle { on Ask -> Busy reset x }
+  location Busy { invariant x <= 1 s; emit Answer -> Idle }
+}
+"""
+    (tmp_path / "s.ib").write_text(source)
+    (tmp_path / "m.msc").write_text("msc M; Server: in Ask from env; out Answer to env; endmsc;")
+    assert ironbird("generate", "--purpose", "m.msc", cwd=tmp_path).returncode == 0
+    chart = report(source).locator(".sequence").first
+    expect(chart.locator(".message.passed")).to_contain_text("Ask")
+    expect(chart.locator(".message.failed")).to_contain_text("2 sAnswer")
