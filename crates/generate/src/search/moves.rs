@@ -115,7 +115,7 @@ impl Round<'_, '_> {
     }
 
     /// Holds the inputs for so many ticks or so many events, whichever are over first. An event ends a stretch in
-    /// which only time passes. The wait may stop just short of the last.
+    /// which only time passes. The wait may stop just short of the last, or anywhere in its stretch.
     pub(super) fn wait(&mut self, ticks: u64, mut events: u32) -> Result<(), Halt> {
         const SETTLING: u32 = 5;
         let end = self.player.tick().saturating_add(ticks).min(self.player.stage.longest);
@@ -131,7 +131,12 @@ impl Round<'_, '_> {
                 break;
             }
             (restless, toiled) = (if horizon > 0 { 0 } else { restless + 1 }, toiled + 1);
-            if horizon > 0 {
+            if horizon > 0 && events == 1 && self.search.rng.u8(..3) == 0 {
+                // A timer may have to start here, so as to end between two later events.
+                let part = self.search.rng.u64(1..=horizon.min(left));
+                self.player.leap(part);
+                return Ok(());
+            } else if horizon > 0 {
                 self.player.leap(horizon.min(left));
                 events -= 1;
                 if events == 0 {
