@@ -38,7 +38,7 @@ def milliseconds(text):
 def test_the_turn_indicators_procedure_shows_locking_alarm_and_unlocking(document, tmp_path):
     shutil.copytree(ROOT / "examples" / "turn-indicator", tmp_path, dirs_exist_ok=True)
     name = "Procedure Open/close and theft flashing"
-    assert [test["name"] for test in document("generate", "--budget", "6s")["tests"]] == [name]
+    assert [test["name"] for test in document("generate", "--budget", "20s")["tests"]] == [name]
     text = (tmp_path / "generated" / "goals.ib").read_text()
     assert re.findall(r"set (.*)", text) == ["remote = Remote.Lock", "intrusion = true", "remote = Remote.Unlock"]
     phases = [

@@ -33,8 +33,6 @@ pub(crate) struct Search {
     words: usize,
     /// The nodes that set a mark or show a new value, oldest first.
     landmarks: Vec<usize>,
-    /// At how many of them search has waited.
-    lingered: usize,
     /// The player's work when the latest of them was found.
     progressed: u64,
     /// The inputs that the present rollout changes.
@@ -62,7 +60,6 @@ impl Search {
             nodes: vec![root],
             words: 0,
             landmarks: Vec::new(),
-            lingered: 0,
             progressed: 0,
             focus: 0..0,
             has_news: false,
@@ -83,7 +80,6 @@ impl Search {
         let mut is_open = round.want_open();
         while !round.player.clock.is_spent() {
             round.rollout();
-            round.linger();
             if std::mem::take(&mut round.search.has_news) {
                 is_open = round.want_open();
             }
@@ -135,19 +131,9 @@ impl Round<'_, '_> {
         };
         let candidates = [candidate(), candidate(), candidate()];
         let cost = |&node: &usize| nodes[node].visits as usize + nodes[node].snapshot.script.changes.len() / 16;
-        let chosen = if rng.u8(..8) == 0 { 0 } else { candidates.into_iter().min_by_key(cost).unwrap_or(0) };
+        let chosen = if rng.u8(..16) == 0 { 0 } else { candidates.into_iter().min_by_key(cost).unwrap_or(0) };
         nodes[chosen].visits += 1;
         chosen
-    }
-
-    /// Sees what comes of a landmark if nothing changes, which is what a test of it would show.
-    fn linger(&mut self) {
-        let Some(&node) = self.search.landmarks.get(self.search.lingered) else { return };
-        self.search.lingered += 1;
-        self.search.focus = self.search.nodes[node].focus.clone();
-        if self.player.restore(&self.search.nodes[node].snapshot).is_ok() {
-            let _ = self.wait(u64::MAX, 6);
-        }
     }
 
     fn rollout(&mut self) {

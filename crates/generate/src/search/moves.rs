@@ -43,8 +43,6 @@ impl Round<'_, '_> {
     pub(super) fn make_move(&mut self, style: Style) -> Result<(), Halt> {
         let (inputs, rng) = (&self.player.stage.inputs, &mut self.search.rng);
         let focus = self.search.focus.clone();
-        let signals = &self.player.stage.model.signals;
-        let is_number = |at: usize| matches!(signals[inputs[at]].ty, Type::Int | Type::Real);
         let surely = focus.start + rng.usize(..=focus.len() * 9 / 8);
         let mut changes: Vec<(usize, Word)> = Vec::new();
         for (position, &input) in inputs.iter().enumerate().take(focus.end).skip(focus.start) {
@@ -55,12 +53,6 @@ impl Round<'_, '_> {
         let (roll, is_patient) = (rng.u8(..16), rng.f32() < style.patient);
         if let ([(input, value)], 0) = (&changes[..], roll) {
             return self.repeat(*input, *value);
-        }
-        if is_patient && rng.bool() {
-            // Long waits mostly matter in normal operation, and random values are seldom normal.
-            let usual = |at: usize| (at, self.player.initial()[self.player.stage.slot(inputs[at])]);
-            let is_calmed = |&at: &usize| rng.u8(..4) < [1, 3][usize::from(is_number(at))];
-            changes.splice(0..0, focus.filter(is_calmed).map(usual).collect::<Vec<_>>());
         }
         self.change(&changes)?;
         let rng = &mut self.search.rng;
@@ -116,7 +108,7 @@ impl Round<'_, '_> {
 
     /// Holds the inputs for so many ticks or so many events, whichever are over first. An event ends a stretch in
     /// which only time passes. The wait may stop just short of the last, or anywhere in its stretch.
-    pub(super) fn wait(&mut self, ticks: u64, mut events: u32) -> Result<(), Halt> {
+    fn wait(&mut self, ticks: u64, mut events: u32) -> Result<(), Halt> {
         const SETTLING: u32 = 5;
         let end = self.player.tick().saturating_add(ticks).min(self.player.stage.longest);
         let most =
