@@ -219,3 +219,24 @@ def test_code_coverage_adds_up_over_cases_and_workers(document, tmp_path):
     assert document("run", "--coverage", "code", exit_code=2)["diagnostics"][0]["code"] == "IB1605"
     [trial] = document("study", "--cover", "decision", "--seeds", 1, "--code")["trials"]
     assert trial["code_branches"] == 1
+
+
+def test_a_fault_that_only_a_requirement_sees_is_not_equivalent(document, tmp_path):
+    (tmp_path / "d.ib").write_text("""
+system D { tick 10 ms; input x: int in 0..10; output y: int; var w: int; w = min(x, 7); y = x }
+requirement "R" { always(w <= 7) }
+scenario "s" { set x = 1; run 1 tick; check y == 1 }
+""")
+    assert document("mutate", exit_code=1)["counts"]["equivalent"] == 0
+
+
+@pytest.mark.parametrize(("assumption", "proves"), [("not q", True), ("r > 3 and r < 2", False)])
+def test_equivalence_holds_under_assumptions_that_can_be_met(document, tmp_path, assumption, proves):
+    (tmp_path / "b.ib").write_text(f"""system B {{
+  tick 10 ms; input r: int in 0..9; var v: int; output q: bool; q = r > 5; assume {assumption}
+  v = r + 1
+}}
+scenario "s" {{ run 1 tick; check time > 0 s }}
+""")
+    unread = [fault for fault in document("mutate", "--budget", "5s", exit_code=1)["faults"] if fault["line"] == 3]
+    assert {fault["status"] for fault in unread} == {"equivalent" if proves else "survived"}

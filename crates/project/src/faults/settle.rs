@@ -9,7 +9,7 @@ use ironbird_mutate::product;
 use std::time::{Duration, Instant};
 
 /// The time for each survivor in the first round, so that hard ones do not starve easy ones. It grows from there.
-const FIRST_SHARE: Duration = Duration::from_secs(2);
+const FIRST_SHARE: Duration = Duration::from_millis(500);
 const GROWTH: u32 = 4;
 
 enum Finding {
@@ -61,7 +61,8 @@ fn compare(workshop: &Workshop, chosen: &Chosen, budget: Duration, seed: u64) ->
     let mut job = workshop.job(both, &Request { goals: true, ..Request::default() }, seed, budget);
     job.seeks_faults = true;
     // The test of a violation ends in the tick that shows it, where every output is checked.
-    job.coverage.obligations.iter_mut().for_each(|goal| goal.purpose = Purpose::Violation(0));
+    let goals = job.coverage.obligations.iter_mut().filter(|one| one.purpose != Purpose::Assumptions);
+    goals.for_each(|goal| goal.purpose = Purpose::Violation(0));
     let harvest = match workshop.search(&job) {
         Ok(harvest) => harvest,
         Err(error) => return Finding::Beyond(error.message),
@@ -75,7 +76,11 @@ fn compare(workshop: &Workshop, chosen: &Chosen, budget: Duration, seed: u64) ->
         test.steps.retain(|step| *step != Step::Check(Vec::new()));
         return Finding::Differs(test.steps);
     }
-    let [goal] = &job.coverage.obligations[..] else { return Finding::Undecided };
+    let (assumptions, goals): (Vec<_>, Vec<_>) =
+        job.coverage.obligations.iter().partition(|one| one.purpose == Purpose::Assumptions);
+    // Assumptions that nothing meets would prove anything.
+    let can_be_met = assumptions.iter().all(|one| one.way(|mark| harvest.marks[mark] == Fate::Reached).is_some());
+    let ([goal], true) = (&goals[..], can_be_met) else { return Finding::Undecided };
     let never_traps = harvest.hazards.iter().all(|hazard| hazard.fate.is_unreachable());
     match goal.ways.concat()[..] {
         [mark] if goal.obstacle.is_none() && never_traps => match &harvest.marks[mark] {
