@@ -5,9 +5,6 @@ use crate::unit;
 /// The usual names of a time column.
 pub const TIME: [&str; 7] = ["time", "timestamp", "timestamps", "t", "elapsed time", "elapsed", "zeit"];
 
-/// The last column of a simulation's trace. It tells a reader that the first row holds initial values.
-pub const TICK_COLUMN: &str = "ironbird_v1_tick";
-
 /// How well a heading names a signal, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {

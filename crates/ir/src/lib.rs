@@ -26,3 +26,7 @@ pub use value::{Enumeration, Kind, Range, Value, Word, format_duration};
 
 /// The stack for a thread that walks expressions, which recurses as deep as they nest. Only what is used is committed.
 pub const STACK_SIZE: usize = 256 << 20;
+
+/// The last column of a simulation's trace. Its name gives the format's version, and tells a reader that the first
+/// row holds initial values.
+pub const TICK_COLUMN: &str = "ironbird_v1_tick";

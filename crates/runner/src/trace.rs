@@ -2,19 +2,17 @@
 
 use crate::watch::Allowance;
 use crate::{Simulation, System};
-use ironbird_ir::Word;
 use ironbird_ir::lower::Demands;
 use ironbird_ir::model::{ExprId, Role, Signal, Type};
 use ironbird_ir::outcome::Fault;
 use ironbird_ir::scenario::Scenario;
 use ironbird_ir::step::Slot;
+use ironbird_ir::{TICK_COLUMN, Word};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-/// The last column. Its name gives the format's version, and tells a reader that the first row is no tick.
-const TICK_COLUMN: &str = "ironbird_v1_tick";
 const BUFFER_SIZE: usize = 1 << 16;
 
 /// The file name of a case's trace, safe on every platform.

@@ -3,11 +3,11 @@
 use super::plain::Plain;
 use super::{Batch, Cell, Contents, Options, Wanted};
 use crate::codes::AMBIGUOUS_NUMBER;
-use crate::names::TICK_COLUMN;
 use crate::number::Notation;
 use crate::quantity::Decoder;
 use crate::table::{Reader, Row, Source, next_time, within};
 use ironbird_diagnostic::Diagnostic;
+use ironbird_ir::TICK_COLUMN;
 use std::collections::HashMap;
 
 pub(super) struct Rows<'a> {
