@@ -4,6 +4,7 @@ use crate::declare::{Scope, Slot};
 use crate::names::Entity;
 use crate::namespace::{Layer, Namespace, Template};
 use crate::report::{Checked, Refused, Report, error};
+use crate::scenario::Calls;
 use crate::stand_in::StandIns;
 use crate::{Resources, codes};
 use ironbird_diagnostic::{Code, Diagnostic, Span};
@@ -51,12 +52,13 @@ pub struct Builder<'a> {
     pub states: FxHashMap<(MachineId, &'a str), StateId>,
     /// The names that the present scenario sweeps.
     pub locals: FxHashMap<&'a str, SignalId>,
-    /// The variables and machines of the present requirement.
+    /// The variables and machines of the present requirement, or the parameters of the present scenario.
     pub own_names: FxHashMap<&'a str, Entity>,
     /// The instances that hold the models and signals of missions.
     pub missions: Vec<InstanceId>,
     /// The signals behind every scenario's `let` variables.
-    pub variables: FxHashMap<(&'a str, Type), SignalId>,
+    pub variables: FxHashMap<(String, Type), SignalId>,
+    pub calls: Calls,
     /// The output actions of the system's automata.
     pub outputs: FxHashMap<&'a str, SignalId>,
     /// The equations of followers that have yet to join a list of tasks.
@@ -132,6 +134,7 @@ impl<'a> Builder<'a> {
             states: FxHashMap::default(),
             locals: FxHashMap::default(),
             variables: FxHashMap::default(),
+            calls: Calls::default(),
             outputs: FxHashMap::default(),
             own_names: FxHashMap::default(),
             missions: Vec::new(),

@@ -28,11 +28,13 @@ pub use goal::codes as goal_codes;
 pub use mission::codes as mission_codes;
 pub use mission::cover_pairs;
 pub use requirement::codes as requirement_codes;
+pub use scenario::codes as scenario_codes;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
 use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{Implementation, Interface};
 use ironbird_ir::plan::Plan;
+use ironbird_ir::scenario::Scenario;
 pub use stand_in::{check_replaced, codes as stand_in_codes};
 use std::sync::Arc;
 
@@ -66,6 +68,8 @@ pub struct Campaign {
     pub doc: String,
     /// Indices into the plan's scenarios, in source order.
     pub scenarios: Vec<usize>,
+    /// The members to which it gives sweeps or a repeat. They run only when it is selected.
+    pub variants: Vec<Scenario>,
     pub span: Span,
 }
 
@@ -98,8 +102,8 @@ pub fn compile(sources: &mut Sources, files: &[FileId], options: &Options, resou
         return report.finish(Plan::default(), Vec::new());
     }
     let namespace = namespace::Namespace::new(sources, &files, &library, &mut report);
-    let (plan, automata) = project::plan(&namespace, options, resources, &mut report);
-    let campaigns = campaign::resolve(&namespace, &plan, &mut report);
+    let (plan, automata, variants) = project::plan(&namespace, options, resources, &mut report);
+    let campaigns = campaign::resolve(&namespace, &plan, variants, &mut report);
     Compiled { automata, ..report.finish(plan, campaigns) }
 }
 

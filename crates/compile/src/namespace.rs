@@ -34,6 +34,7 @@ pub struct Namespace<'a> {
     /// The project's own, in source order.
     pub items: Vec<&'a Item>,
     pub requirements: FxHashMap<&'a str, &'a ast::Requirement>,
+    pub scenario_names: FxHashMap<&'a str, &'a ast::Scenario>,
     /// The named formulas that have been written out so far.
     pub used_formulas: RefCell<FxHashSet<Span>>,
     project: FxHashMap<&'a str, Global<'a>>,
@@ -50,7 +51,10 @@ impl<'a> Namespace<'a> {
                 .filter_map(|item| if let Item::Requirement(one) = item { Some((&*one.id.value, one)) } else { None })
         };
         repeated(requirements().map(|(id, one)| (id, one.id.span))).for_each(|diagnostic| report.add(diagnostic));
+        let scenarios = items(files)
+            .filter_map(|item| if let Item::Scenario(one) = item { Some((&*one.name.value, one)) } else { None });
         Self {
+            scenario_names: scenarios.collect(),
             requirements: requirements().collect(),
             used_formulas: RefCell::default(),
             sources,
@@ -79,6 +83,10 @@ impl<'a> Namespace<'a> {
             (Item::Component(ast), Global::Component(template)) if std::ptr::eq(ast, template.ast) => Some(template),
             _ => None,
         })
+    }
+
+    pub fn campaigns(&self) -> impl Iterator<Item = &'a ast::Campaign> {
+        self.items.iter().filter_map(|item| if let Item::Campaign(campaign) = item { Some(campaign) } else { None })
     }
 
     pub fn scenarios(&self) -> impl Iterator<Item = &'a ast::Scenario> {

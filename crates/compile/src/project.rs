@@ -4,9 +4,11 @@ use crate::builder::Builder;
 use crate::mission::{Missions, outlines};
 use crate::namespace::{Layer, Namespace, Template, repeated};
 use crate::report::{Report, error};
+use crate::scenario::lacking_value;
 use crate::{Options, Resources, codes};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_ir::plan::{CASE_LIMIT, Plan};
+use ironbird_ir::scenario::Scenario;
 use ironbird_syntax::ast::{self, Item};
 use ironbird_timed::Specification;
 use rustc_hash::FxHashSet;
@@ -17,19 +19,20 @@ struct Subject<'a> {
     items: Vec<(usize, &'a Item)>,
 }
 
+/// Also gives the automata, and the scenarios that campaigns vary.
 pub fn plan(
     namespace: &Namespace,
     options: &Options,
     resources: &mut dyn Resources,
     report: &mut Report,
-) -> (Plan, Vec<Specification>) {
+) -> (Plan, Vec<Specification>, Vec<(Span, Scenario)>) {
     repeated(namespace.scenarios().map(|scenario| (scenario.name.value.as_str(), scenario.name.span)))
         .for_each(|diagnostic| report.add(diagnostic));
     crate::goal::check_names(namespace, report);
     let outlines = outlines(namespace, resources, report);
     let missions = Missions::new(&outlines, report);
     let (mut models, mut scenarios, mut used) = (Vec::new(), Vec::new(), FxHashSet::default());
-    let mut automata = Vec::new();
+    let (mut automata, mut variants) = (Vec::new(), Vec::new());
     for Subject { system, items } in subjects(namespace, report) {
         let mut builder = Builder::new(namespace, resources, report);
         builder.stand_ins.profile = options.profile;
@@ -49,14 +52,20 @@ pub fn plan(
             }
         }
         builder.goals(items.iter().map(|&(_, item)| item));
-        for (position, item) in items {
+        for &(position, item) in &items {
             match item {
-                Item::Scenario(scenario) => {
+                Item::Scenario(scenario) if lacking_value(scenario, &[]).is_none() => {
                     let own = builder.scenario(scenario, models.len());
                     scenarios.push((position, builder.fly(scenario, own, &scenarios)));
                 }
                 Item::Profile(profile) => builder.check_profile(profile),
                 _ => {}
+            }
+        }
+        variants.extend(builder.campaign_variants(&scenarios, models.len()));
+        for (_, item) in items {
+            if let Item::Scenario(scenario) = item {
+                builder.check_uncalled(scenario);
             }
         }
         builder.bind_stand_ins(true);
@@ -72,7 +81,7 @@ pub fn plan(
     check_case_count(&plan, report);
     repeated(automata.iter().map(|automaton| (automaton.name.as_str(), automaton.span)))
         .for_each(|twice| report.add(twice));
-    (plan, automata)
+    (plan, automata, variants)
 }
 
 fn subjects<'a>(namespace: &'a Namespace, report: &mut Report) -> Vec<Subject<'a>> {

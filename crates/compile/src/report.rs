@@ -5,6 +5,8 @@ use ironbird_diagnostic::{Code, Diagnostic, Span};
 use ironbird_ir::plan::Plan;
 use rustc_hash::FxHashSet;
 
+const SHOWN_CALLS: usize = 4;
+
 /// The work failed and the reason is, or will be, reported. Whoever receives this stays silent.
 #[derive(Clone, Copy, Debug)]
 pub struct Refused;
@@ -34,12 +36,17 @@ pub fn gather<T>(items: impl IntoIterator<Item = Checked<T>>) -> Checked<Vec<T>>
 pub struct Report {
     diagnostics: Vec<Diagnostic>,
     remarks: Vec<Diagnostic>,
+    /// The `call` steps that are being written out, outermost first.
+    pub calls: Vec<Span>,
     seen: FxHashSet<(&'static str, Option<Span>, Option<Span>)>,
 }
 
 impl Report {
-    pub fn add(&mut self, diagnostic: Diagnostic) {
+    pub fn add(&mut self, mut diagnostic: Diagnostic) {
         if self.is_new(&diagnostic) {
+            diagnostic
+                .related
+                .extend(self.calls.iter().rev().take(SHOWN_CALLS).map(|&call| (call, "called here".into())));
             self.diagnostics.push(diagnostic);
         }
     }

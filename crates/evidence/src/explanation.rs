@@ -42,9 +42,11 @@ impl CaseRun<'_> {
         if let Some(fault) = &self.outcome.fault {
             lines.push(self.fault_headline(fault));
             self.quote(fault.span, &mut lines);
+            self.interrupted_step().into_iter().for_each(|step| self.explain_calls(step, &mut lines));
         }
         lines.extend(self.differences());
         lines.extend(self.plain_reason());
+        lines.extend(self.skipped_steps());
         self.explain_situations(&mut lines);
         let log = &self.outcome.log[self.outcome.log.len().saturating_sub(MOST_LOG_LINES)..];
         lines.extend(log.iter().map(|line| format!("log: {}", printable(line))));
@@ -55,18 +57,25 @@ impl CaseRun<'_> {
         self.outcome.steps.iter().filter(|step| step.status.is_failure())
     }
 
+    fn interrupted_step(&self) -> Option<&StepOutcome> {
+        self.outcome.steps.iter().find(|step| step.status == StepStatus::Interrupted)
+    }
+
     /// For the verdicts that no step or fault accounts for.
     fn plain_reason(&self) -> Option<String> {
-        if let Some(step) = self.outcome.steps.last().filter(|step| step.status == StepStatus::Unmet)
-            && let Action::Assume { reason, .. } = &self.scenario().instructions[step.instruction as usize].action
+        if let Some(step) = self.outcome.steps.iter().find(|step| step.status == StepStatus::Unmet)
+            && let Action::Assume { reason, .. } = &self.instruction(step).action
         {
-            return Some(format!("stopped {}: {}", self.moment(step.tick), printable(reason)));
+            return Some(format!("stopped {}{}: {}", self.moment(step.tick), self.in_phase(step), printable(reason)));
         }
         match self.outcome.verdict {
             _ if let Some(shortfall) = self.shortfall() => Some(shortfall),
             Verdict::Inconclusive if !self.differences().is_empty() || self.requirement_reason().is_some() => None,
             Verdict::Inconclusive if self.scenario().flight.is_some() => {
                 Some("nothing was judged: a mission needs a requirement that it tests".into())
+            }
+            Verdict::Inconclusive if self.outcome.steps.iter().any(|step| step.status == StepStatus::Passed) => {
+                Some("nothing was judged in the body: a check in a setup or a teardown earns no pass".into())
             }
             Verdict::Inconclusive if !self.outcome.requirements.is_empty() => {
                 Some("nothing was judged: the scenario has no `check` or `wait`, and no requirement passed".into())
@@ -79,13 +88,14 @@ impl CaseRun<'_> {
     }
 
     fn explain_step(&self, step: &StepOutcome, lines: &mut Vec<String>) {
-        let instruction = &self.scenario().instructions[step.instruction as usize];
+        let instruction = self.instruction(step);
         lines.push(self.step_headline(step));
         self.quote(instruction.span, lines);
         lines.extend(step.mismatches.iter().skip(1).map(|mismatch| format!("  {}", printable(mismatch))));
         for (&signal, &word) in instruction.observed.iter().zip(&step.observed) {
             lines.push(format!("  {}", printable(&self.value(signal, word))));
         }
+        self.explain_calls(step, lines);
     }
 
     pub(crate) fn value(&self, signal: SignalId, word: Word) -> String {
@@ -96,19 +106,25 @@ impl CaseRun<'_> {
 
     fn step_headline(&self, step: &StepOutcome) -> String {
         if let Some(mismatch) = step.mismatches.first() {
-            return format!("vectors differ {}: {}", self.moment(step.tick), printable(mismatch));
+            return format!(
+                "vectors differ {}{}: {}",
+                self.moment(step.tick),
+                self.in_phase(step),
+                printable(mismatch)
+            );
         }
         let what = match step.status {
             StepStatus::TimedOut => "wait timed out",
             StepStatus::TooEarly => "wait ended too early",
             _ => "check failed",
         };
-        format!("{what} {}", self.moment(step.tick))
+        format!("{what} {}{}", self.moment(step.tick), self.in_phase(step))
     }
 
     fn fault_headline(&self, fault: &Fault) -> String {
         let moment = fault.tick.map(|tick| format!(" {}", self.moment(tick))).unwrap_or_default();
-        format!("fault{moment}: {}", printable(&fault.message))
+        let phase = self.interrupted_step().map(|step| self.in_phase(step)).unwrap_or_default();
+        format!("fault{moment}{phase}: {}", printable(&fault.message))
     }
 
     pub(crate) fn moment(&self, tick: u64) -> String {

@@ -22,6 +22,7 @@ mod json;
 mod junit;
 pub mod monitored;
 mod place;
+mod position;
 pub mod record;
 mod requirement;
 mod run;

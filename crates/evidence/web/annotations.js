@@ -3,7 +3,8 @@
 /**
  * @typedef {{ file: string, line: number, source: string, tick?: number, time?: number }} Moment
  * @typedef {Record<string, boolean | number | string>} Values
- * @typedef {Moment & { action: string, status: string, observed?: Values, note?: string }} Step
+ * @typedef {{ phase?: string, calls?: { scenario: string, phase: string }[] }} Position
+ * @typedef {Moment & { action: string, status: string, observed?: Values, note?: string } & Position} Step
  *
  * @typedef {{ verdict: string, tick?: number, time?: number, arose_time?: number, values?: Values }} Judgement
  *
@@ -23,7 +24,7 @@
 
 /** @param {Step} step */
 export function hasFailed(step) {
-  return step.status !== "done" && step.status !== "passed";
+  return !["done", "passed", "skipped"].includes(step.status);
 }
 
 /** @param {Case} result @returns {Added} */

@@ -24,14 +24,18 @@ function plotPart(result, trace) {
 
 /** @param {import("./annotations.js").Case} result */
 function stepsPart({ steps }) {
+  const hasPhases = steps.some((step) => step.phase);
   const rows = steps.map((step) => {
     const source = element("code", "", step.source);
     source.title = `${step.file}:${step.line}`;
     const values = Object.entries(step.observed ?? {}).map(([name, value]) => element("code", "tag", `${name} = ${value}`));
     const moment = element("span", "number", `${grouped(step.tick ?? 0)} · ${step.time} s`);
-    return [step.status === "done" ? "" : badge(step.status), String(step.line), source, moment, element("div", "", ...values)];
+    const calls = (step.calls ?? []).map(({ scenario, phase }) => `${scenario}: ${phase}`);
+    const phase = hasPhases ? [[step.phase, ...calls].join(" › ")] : [];
+    const status = step.status === "done" ? "" : badge(step.status);
+    return [status, ...phase, String(step.line), source, moment, element("div", "", ...values)];
   });
-  return rows.length > 0 ? table(["Status", "Line", "Step", "Tick", "Observed"], rows) : undefined;
+  return rows.length > 0 ? table(["Status", ...(hasPhases ? ["Phase"] : []), "Line", "Step", "Tick", "Observed"], rows) : undefined;
 }
 
 /** @param {import("./annotations.js").Case} result */

@@ -22,7 +22,7 @@ pub struct Outcome {
     pub verdict: Verdict,
     /// How many ticks were completed.
     pub ticks: u64,
-    /// One for each instruction that ended, in order.
+    /// One for each instruction that ended, in order. A structured scenario's others are here too.
     pub steps: Vec<StepOutcome>,
     /// One for each of the model's formal requirements, in order. Empty if the case never began or was lost.
     pub requirements: Vec<Judgement>,
@@ -70,6 +70,10 @@ pub enum StepStatus {
     TooEarly,
     /// An assumption did not hold, so the case could not test what it was for.
     Unmet,
+    /// A fault or a cancellation came while it ran.
+    Interrupted,
+    /// It did not run, since the case was cut short.
+    Skipped,
 }
 
 impl StepStatus {

@@ -1,6 +1,9 @@
 //! Scenarios as programs, and the cases that their sweeps and repeats make.
 
+mod position;
 pub mod vectors;
+
+pub use position::{Call, Phase, Position};
 
 use crate::mission::Flight;
 use crate::model::{ExprId, Model, RigId, SignalId};
@@ -25,7 +28,11 @@ pub struct Scenario {
     pub repeats: u64,
     pub verifies: Vec<String>,
     pub waives: Vec<Waiver>,
+    /// Those of a called scenario stand in the place of its call.
     pub instructions: Vec<Instruction>,
+    pub calls: Vec<Call>,
+    /// It has a setup, a teardown or a call, so its outcome also lists the instructions that did not end.
+    pub is_structured: bool,
     /// Signals of the rig, whose last values the evidence keeps.
     pub measures: Vec<SignalId>,
     pub span: Span,
@@ -70,6 +77,7 @@ pub struct Instruction {
     pub action: Action,
     /// The signals whose values the evidence keeps, as they are when the instruction ends.
     pub observed: Vec<SignalId>,
+    pub position: Position,
     pub span: Span,
 }
 
@@ -109,6 +117,8 @@ pub enum Action {
         latest: ExprId,
     },
     Note(String),
+    /// Only marks where a call begins.
+    Call,
     /// Sets a free input for exactly one tick, and runs that tick.
     Pulse {
         signal: SignalId,
@@ -140,7 +150,7 @@ impl Action {
             | Action::Assume { condition: operand, .. } => [Some(operand), None, None],
             Action::Hold { condition, length } => [Some(condition), Some(length), None],
             Action::Wait { condition, earliest, latest } => [Some(condition), earliest, Some(latest)],
-            Action::Clear { .. } | Action::Note(_) | Action::Vectors(_) => [None; 3],
+            Action::Clear { .. } | Action::Note(_) | Action::Call | Action::Vectors(_) => [None; 3],
         }
         .into_iter()
         .flatten()

@@ -57,6 +57,7 @@ pub fn every() -> Vec<&'static Code> {
         crate::c::codes::ALL,
         crate::edit::codes::ALL,
         ironbird_compile::goal_codes::ALL,
+        ironbird_compile::scenario_codes::ALL,
         ironbird_foreign::codes::ALL,
         ironbird_generate::codes::ALL,
         ironbird_mutate::codes::ALL,

@@ -45,8 +45,10 @@ impl Selection {
         for index in find("scenario", &self.scenarios, &scenario_names, &mut unknown) {
             selected[index] = true;
         }
+        let mut variants = Vec::new();
         for campaign in find("campaign", &self.campaigns, &campaign_names, &mut unknown) {
             campaigns[campaign].scenarios.iter().for_each(|&index| selected[index] = true);
+            variants.extend(campaigns[campaign].variants.iter().cloned());
         }
         let charts = plan.models.iter().flat_map(|model| &model.charts);
         find("mission", &self.missions, &charts.map(|chart| chart.name.as_str()).collect::<Vec<_>>(), &mut unknown);
@@ -59,6 +61,7 @@ impl Selection {
         }
         let mut selected = selected.into_iter();
         plan.scenarios.retain(|_| selected.next() == Some(true));
+        plan.scenarios.append(&mut variants);
         self.arrange(&mut plan.scenarios).err().or_else(|| check_size(plan)).into_iter().collect()
     }
 }
@@ -67,7 +70,9 @@ impl Selection {
 fn find(kind: &str, wanted: &[String], names: &[&str], unknown: &mut Vec<Diagnostic>) -> Vec<usize> {
     for name in wanted.iter().filter(|name| !names.contains(&name.as_str())) {
         let error = Diagnostic::error(codes::UNKNOWN_SELECTION, format!("there is no {kind} named `{name}`"));
-        unknown.push(error.hint("`ironbird list` shows the names").suggest(name, names.iter().copied()));
+        let note =
+            if kind == "scenario" { "; one whose parameters lack defaults runs only where it is called" } else { "" };
+        unknown.push(error.hint(format!("`ironbird list` shows the names{note}")).suggest(name, names.iter().copied()));
     }
     (0..names.len()).filter(|&index| wanted.iter().any(|name| name == names[index])).collect()
 }

@@ -105,6 +105,7 @@ fn refuse_errors(sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Re
 }
 
 fn entry(campaign: &Campaign, plan: &Plan) -> CampaignEntry {
-    let scenarios = campaign.scenarios.iter().map(|&index| plan.scenarios[index].name.clone()).collect();
+    let members = campaign.scenarios.iter().map(|&index| &plan.scenarios[index]).chain(&campaign.variants);
+    let scenarios = members.map(|scenario| scenario.name.clone()).collect();
     CampaignEntry { name: campaign.name.clone(), doc: campaign.doc.clone(), scenarios }
 }

@@ -87,7 +87,7 @@ impl Builder<'_> {
         Ok(elements)
     }
 
-    fn declared_range(&mut self, range: &ast::Range, ty: Type) -> Checked<Range> {
+    pub fn declared_range(&mut self, range: &ast::Range, ty: Type) -> Checked<Range> {
         if matches!(ty, Type::Bool | Type::Enum(_)) {
             let message = format!("a `{}` cannot have a range", self.type_name(ty));
             return self.refuse(error(codes::TYPE_MISMATCH, range.span, message));

@@ -15,7 +15,7 @@ impl Builder<'_> {
             .iter()
             .filter_map(|step| if let StepKind::Fly(name) = &step.kind { Some(name) } else { None });
         let Some(name) = names.next() else { return own };
-        if names.next().is_some() || !own.instructions.is_empty() || own.rig.is_some() {
+        if names.next().is_some() || !own.instructions.is_empty() || own.is_structured || own.rig.is_some() {
             let message = "a scenario that flies a case has no other steps, and no measures";
             self.complain(error(BAD_FLY, name.span, message));
             return own;

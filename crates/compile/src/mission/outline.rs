@@ -81,7 +81,14 @@ fn variable(name: Name, ty: &str) -> Member {
 fn heading(mission: &ast::Mission, path: &ast::MissionPath) -> ast::Scenario {
     let name = ast::Text { value: format!("{}/{}", mission.name.text, path.name.value), span: path.name.span };
     let steps = mission.steps.iter().chain(&path.steps).map(|step| qualified(step.clone(), mission)).collect();
-    ast::Scenario { doc: path.doc.clone(), name, on: mission.on.clone(), steps, span: path.span }
+    ast::Scenario {
+        doc: path.doc.clone(),
+        name,
+        parameters: Vec::new(),
+        on: mission.on.clone(),
+        steps,
+        span: path.span,
+    }
 }
 
 /// A scenario's steps see the system, from where the mission's own names need the mission's before them.

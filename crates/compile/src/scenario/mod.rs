@@ -1,31 +1,44 @@
 //! Compiles a scenario's steps into instructions.
 
+mod call;
+pub mod codes;
 mod columns;
 mod foresight;
+mod heading;
 mod length;
 mod measure;
 mod open;
+mod parameter;
+mod phase;
 mod rows;
 mod stimulus;
 mod sweep;
 mod variable;
+mod variant;
 mod vectors;
 
+pub use call::Calls;
+pub use parameter::lacking_value;
+
 use crate::builder::{Builder, Timing};
-use crate::codes;
-use crate::report::{Checked, duplicate, error, warning};
+use crate::codes::{EMPTY_WINDOW, STALE_CHECK};
+use crate::report::{Checked, error, warning};
 use ironbird_diagnostic::Span;
 use ironbird_ir::model::{Rig, Role, SignalId, Type, Work};
-use ironbird_ir::scenario::{Action, Instruction, Scenario, Waiver};
+use ironbird_ir::scenario::{Action, Instruction, Position, Scenario};
 use ironbird_syntax::ast::{self, StepKind};
 use rustc_hash::FxHashSet;
 
 /// A scenario so far, and what its steps have done.
 #[derive(Default)]
-struct Draft {
+struct Draft<'a> {
     scenario: Scenario,
     rig: Rig,
     repeat: Option<Span>,
+    /// Of the present step.
+    position: Position,
+    /// The called scenarios that are being written out, outermost first.
+    callees: Vec<&'a ast::Scenario>,
     /// A tick may have run.
     started: bool,
     /// A change that no tick has seen yet.
@@ -39,19 +52,35 @@ struct Draft {
     incomplete: bool,
 }
 
+impl Draft<'_> {
+    /// How the evidence calls a parameter or a variable of the scenario whose steps are being compiled.
+    fn local_name(&self, name: &ast::Name) -> String {
+        self.callees.last().map_or_else(|| name.text.clone(), |callee| format!("{}.{}", callee.name.value, name.text))
+    }
+}
+
 impl<'a> Builder<'a> {
     /// `model` is the position of this system in the plan.
     pub fn scenario(&mut self, written: &'a ast::Scenario, model: usize) -> Scenario {
+        let draft = self.draft(written, &[], model);
+        self.complete(draft)
+    }
+
+    /// `given` are a campaign's sweeps and repeat.
+    fn draft(&mut self, written: &'a ast::Scenario, given: &[&'a ast::Step], model: usize) -> Draft<'a> {
         let (name, doc) = (written.name.value.clone(), written.doc.clone().unwrap_or_default());
         let scenario = Scenario { name, doc, model, repeats: 1, span: written.span, ..Scenario::default() };
+        let steps = heading::overridden(given, &written.steps, self.namespace.sources);
+        self.draft_steps(scenario, &written.parameters, &steps)
+    }
+
+    fn draft_steps(&mut self, scenario: Scenario, parameters: &'a [ast::Signal], steps: &[&'a ast::Step]) -> Draft<'a> {
         let mut draft = Draft { scenario, ..Draft::default() };
         self.at(self.site_in(self.root(), Timing::BetweenTicks), |this| {
-            // The steps would only blame the names that a refused sweep was to bring.
-            if this.sweeps(&written.steps, &mut draft).is_ok() {
-                for step in &written.steps {
-                    draft.incomplete |= this.step(step, &mut draft).is_err();
-                    this.followers.clear();
-                }
+            // The steps would only blame the names that a refused parameter or sweep was to bring.
+            if this.own_parameters(parameters, steps, &mut draft).and_then(|()| this.sweeps(steps, &mut draft)).is_ok()
+            {
+                this.phases(steps, &mut draft);
                 this.check_units_of_rows(&draft);
                 this.check_locals_are_read(&draft);
                 if !draft.incomplete {
@@ -60,11 +89,22 @@ impl<'a> Builder<'a> {
             }
         });
         self.locals.clear();
+        self.own_names.clear();
+        self.followers.clear();
+        draft
+    }
+
+    fn complete(&mut self, draft: Draft) -> Scenario {
         let rig = (!draft.rig.observers.is_empty()).then(|| self.model.rigs.push(draft.rig));
         Scenario { rig, ..draft.scenario }
     }
 
-    fn step(&mut self, step: &'a ast::Step, draft: &mut Draft) -> Checked<()> {
+    fn add_step(&mut self, step: &'a ast::Step, draft: &mut Draft<'a>) {
+        draft.incomplete |= self.step(step, draft).is_err();
+        self.followers.clear();
+    }
+
+    fn step(&mut self, step: &'a ast::Step, draft: &mut Draft<'a>) -> Checked<()> {
         let actions = match &step.kind {
             StepKind::Set { target, value } => self.set(target, value)?,
             StepKind::Tune { target, value } => self.tune(target, value, draft.started)?,
@@ -82,41 +122,22 @@ impl<'a> Builder<'a> {
                 vec![Action::Assume { condition: self.typed(condition, Type::Bool)?, reason: reason.value.clone() }]
             }
             StepKind::Note(text) => vec![Action::Note(text.value.clone())],
-            StepKind::Measure { name, value } => return self.measure(name, value, draft),
+            StepKind::Call { scenario, args } => return self.call_scenario(scenario, args, step.span, draft),
+            _ if let Some(&callee) = draft.callees.last() => return self.called_heading(callee, step, draft),
             _ => return self.heading(step, draft),
         };
-        self.adopt_followers(draft);
-        for action in actions {
-            let instruction = Instruction { observed: self.observed(&action, draft), action, span: step.span };
-            self.track_changes(&instruction, draft);
-            draft.scenario.instructions.push(instruction);
-        }
+        self.emit(actions, step.span, draft);
         Ok(())
     }
 
-    /// A step that speaks of the whole scenario, wherever it stands.
-    fn heading(&mut self, step: &ast::Step, draft: &mut Draft) -> Checked<()> {
-        let scenario = &mut draft.scenario;
-        if let StepKind::Verifies(ids) | StepKind::Waives { requirements: ids, .. } = &step.kind {
-            self.check_links(ids);
+    fn emit(&mut self, actions: Vec<Action>, span: Span, draft: &mut Draft) {
+        self.adopt_followers(draft);
+        for action in actions {
+            let observed = self.observed(&action, draft);
+            let instruction = Instruction { observed, action, position: draft.position, span };
+            self.track_changes(&instruction, draft);
+            draft.scenario.instructions.push(instruction);
         }
-        match &step.kind {
-            StepKind::Verifies(ids) => scenario.verifies.extend(ids.iter().map(|id| id.value.clone())),
-            StepKind::Waives { requirements, reason } => scenario.waives.extend(
-                requirements.iter().map(|id| Waiver { requirement: id.value.clone(), reason: reason.value.clone() }),
-            ),
-            StepKind::Repeat(count) => {
-                if let Some(first) = draft.repeat.replace(step.span) {
-                    return self.refuse(duplicate("`repeat`", step.span, first));
-                }
-                scenario.repeats = match self.fixed(count, Type::Int, "the count of a `repeat`")? as i64 {
-                    repeats @ 1.. => repeats as u64,
-                    _ => return self.refuse(error(codes::BAD_SWEEP, count.span, "a case runs at least once")),
-                };
-            }
-            _ => {}
-        }
-        Ok(())
     }
 
     fn check(&mut self, condition: &ast::Expr, length: Option<&ast::Expr>, draft: &Draft) -> Checked<Action> {
@@ -141,7 +162,7 @@ impl<'a> Builder<'a> {
             && self.constant(earliest)?.zip(self.constant(latest)?).is_some_and(|(from, to)| from > to)
         {
             let span = self.span(earliest).to(self.span(latest));
-            return self.refuse(error(codes::EMPTY_WINDOW, span, "this window ends before it begins"));
+            return self.refuse(error(EMPTY_WINDOW, span, "this window ends before it begins"));
         }
         Ok(Action::Wait { condition: condition?, earliest, latest })
     }
@@ -181,7 +202,7 @@ impl<'a> Builder<'a> {
             | Action::Pulse { .. }
             | Action::Vectors(_) => (draft.started, draft.pending) = (true, None),
             Action::Check { .. } => self.warn_if_stale(instruction, draft),
-            Action::Note(_) | Action::Let { .. } | Action::Assume { .. } => {}
+            Action::Note(_) | Action::Call | Action::Let { .. } | Action::Assume { .. } => {}
         }
     }
 
@@ -190,8 +211,7 @@ impl<'a> Builder<'a> {
         if let (Some(change), Some(&computed)) = (draft.pending, computed) {
             let message =
                 format!("this checks `{}` before any tick has seen the change", self.model.signals[computed].name);
-            let diagnostic =
-                warning(codes::STALE_CHECK, check.span, message).related(change, "it acts from the next tick");
+            let diagnostic = warning(STALE_CHECK, check.span, message).related(change, "it acts from the next tick");
             self.complain(diagnostic.hint("add `run 1 tick` before the check"));
         }
     }

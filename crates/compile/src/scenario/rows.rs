@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 
 impl<'a> Builder<'a> {
     /// A sweep of the rows' numbers, which sets the cases apart, and beside it one for each column.
-    pub(super) fn rows(&mut self, path: &ast::Text, steps: &[ast::Step]) -> Checked<Vec<Sweep>> {
+    pub(super) fn rows(&mut self, path: &ast::Text, steps: &[&ast::Step]) -> Checked<Vec<Sweep>> {
         let (table, span) = (self.table_at(path)?, path.span);
         let name = format!("{} {}", path.value, table.header.row_word());
         let target = self.add_signals(self.blueprint(&name, Role::Local, Type::Int, span), Vec::new(), &[])?.first;
@@ -58,7 +58,7 @@ impl<'a> Builder<'a> {
     fn claim_new_names(
         &mut self,
         table: &Table,
-        steps: &[ast::Step],
+        steps: &[&ast::Step],
         claims: &mut [Option<(Column, SignalId, ())>],
         span: Span,
     ) -> Checked<()> {

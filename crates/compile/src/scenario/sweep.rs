@@ -16,10 +16,10 @@ const EXACT_LIMIT: f64 = (1u64 << 53) as f64;
 
 impl<'a> Builder<'a> {
     /// Sweeps hold for the whole scenario, wherever they stand.
-    pub(super) fn sweeps(&mut self, steps: &'a [ast::Step], draft: &mut Draft) -> Checked<()> {
+    pub(super) fn sweeps(&mut self, steps: &[&'a ast::Step], draft: &mut Draft) -> Checked<()> {
         let mut seen = FxHashMap::default();
         let site = Site { timing: Timing::BeforeStart, ..self.site };
-        let sweeps = steps.iter().filter_map(|step| {
+        let sweeps = steps.iter().filter_map(|&step| {
             let (sweeps, span) = match &step.kind {
                 StepKind::Sweep { target, values } => {
                     (self.at(site, |this| this.sweep(target, values)).map(|sweep| vec![sweep]), target.span)

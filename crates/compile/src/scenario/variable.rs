@@ -21,9 +21,10 @@ impl<'a> Builder<'a> {
             return self.refuse(error(codes::DUPLICATE, name.span, message).hint("an input changes with `set`"));
         }
         // Scenarios share the signal, so that a thousand of them need no more memory than one.
-        let key = (name.text.as_str(), self.ty(value));
+        let key = (draft.local_name(name), self.ty(value));
+        let shown = ast::Name { text: key.0.clone(), span: name.span };
         let known = self.variables.get(&key).copied();
-        let signal = known.map_or_else(|| self.plain_signal(name, Role::Local, key.1), Ok)?;
+        let signal = known.map_or_else(|| self.plain_signal(&shown, Role::Local, key.1), Ok)?;
         self.variables.insert(key, signal);
         self.locals.insert(&name.text, signal);
         Ok(Action::Let { signal, value })

@@ -4,11 +4,11 @@ use super::values::{Values, seconds};
 use crate::CaseRun;
 use crate::place::Place;
 use ironbird_ir::outcome::{Cause, Fault, StepOutcome, StepStatus};
-use ironbird_ir::scenario::Action;
+use ironbird_ir::scenario::{Action, Phase};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// A step that ended. Its `source` is its own text, without the rest of the line.
+/// What became of a step. Its `source` is its own text, without the rest of the line.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Step")]
 pub(super) struct StepResult<'a> {
@@ -18,6 +18,12 @@ pub(super) struct StepResult<'a> {
     status: StepStatus,
     #[serde(flatten)]
     place: Place<'a>,
+    /// The phase of the case's own scenario. Absent if that has no setup, teardown or call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    phase: Option<PhaseName>,
+    /// The calls that led to it, outermost first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    calls: Vec<CallResult<'a>>,
     /// The tick at which it first failed, or else ended.
     tick: u64,
     /// That tick's time, in seconds.
@@ -33,8 +39,29 @@ pub(super) struct StepResult<'a> {
     mismatches: Vec<String>,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(rename = "ScenarioPhase", rename_all = "snake_case")]
+enum PhaseName {
+    Setup,
+    Body,
+    Teardown,
+}
+
+/// A `call` step that was under way.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Call")]
+struct CallResult<'a> {
+    /// The scenario that it calls.
+    scenario: &'a str,
+    /// The phase that this was in.
+    phase: PhaseName,
+    #[serde(flatten)]
+    place: Place<'a>,
+}
+
 /// A step that judges nothing is `done`. A `wait` that fails is `timed_out` or `too_early`.
-/// An `assume` that does not hold is `unmet`.
+/// An `assume` that does not hold is `unmet`. In a scenario with a setup, a teardown or a call,
+/// a step that a fault or a cancellation cut short is `interrupted`, and one that did not run is `skipped`.
 #[derive(Serialize, JsonSchema)]
 #[serde(remote = "StepStatus", rename = "StepStatus", rename_all = "snake_case")]
 enum Status {
@@ -44,6 +71,8 @@ enum Status {
     TimedOut,
     TooEarly,
     Unmet,
+    Interrupted,
+    Skipped,
 }
 
 /// Why a case could not go on.
@@ -74,13 +103,33 @@ enum FaultCause {
     Timeout,
 }
 
+impl From<Phase> for PhaseName {
+    fn from(phase: Phase) -> Self {
+        match phase {
+            Phase::Setup => Self::Setup,
+            Phase::Body => Self::Body,
+            Phase::Teardown => Self::Teardown,
+        }
+    }
+}
+
 impl<'a> StepResult<'a> {
     pub fn new(case: &CaseRun<'a>, step: &StepOutcome) -> Self {
-        let instruction = &case.scenario().instructions[step.instruction as usize];
+        let scenario = case.scenario();
+        let instruction = &scenario.instructions[step.instruction as usize];
+        let calls = scenario.calls_to(instruction.position).map(|(call, phase)| CallResult {
+            scenario: &call.scenario,
+            phase: phase.into(),
+            place: Place::with_own_text(case.run.sources, call.span),
+        });
+        let mut calls: Vec<_> = calls.collect();
+        calls.reverse();
         let observed = instruction.observed.iter().copied().zip(step.observed.iter().copied());
         Self {
             action: first_word(&instruction.action),
             status: step.status,
+            phase: scenario.is_structured.then(|| scenario.own_phase(instruction.position).into()),
+            calls,
             place: Place::with_own_text(case.run.sources, instruction.span),
             tick: step.tick,
             time: time_of(case, step.tick),
@@ -117,6 +166,7 @@ fn first_word(action: &Action) -> &'static str {
         Action::Check { .. } | Action::Hold { .. } => "check",
         Action::Wait { .. } => "wait",
         Action::Note(_) => "note",
+        Action::Call => "call",
         Action::Pulse { .. } => "pulse",
         Action::Let { .. } => "let",
         Action::Assume { .. } => "assume",

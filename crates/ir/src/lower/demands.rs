@@ -53,6 +53,7 @@ impl Demands {
             | Action::Run { .. }
             | Action::Check { .. }
             | Action::Note(_)
+            | Action::Call
             | Action::Pulse { .. }
             | Action::Assume { .. } => {}
         }

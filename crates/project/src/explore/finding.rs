@@ -118,6 +118,9 @@ impl Suite {
                 StepKind::Sweep { .. } | StepKind::SweepRows(_) | StepKind::Open { .. } | StepKind::Repeat(_)
             )
         };
+        let parameters = written.iter().flat_map(|written| &written.parameters);
+        let parameters: Vec<_> = parameters.map(|parameter| self.sources.text(parameter.span)).collect();
+        let parameters = if parameters.is_empty() { String::new() } else { format!(" ({})", parameters.join(", ")) };
         match (written, &variant.flight) {
             (Some(written), _) => {
                 let steps = written.steps.iter().filter(|step| is_kept(&step.kind));
@@ -127,7 +130,7 @@ impl Suite {
                 flight.iter().map(|flight| format!("fly {}", spell_text(&flight.case_name(&scenario.name, 0)))),
             ),
         }
-        format!(" on {} {{\n  {}\n}}\n", spell_name(&model.name), lines.join("\n  "))
+        format!("{parameters} on {} {{\n  {}\n}}\n", spell_name(&model.name), lines.join("\n  "))
     }
 }
 

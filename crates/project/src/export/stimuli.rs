@@ -62,7 +62,10 @@ impl Suite {
 fn is_cut_short(outcome: &Outcome) -> bool {
     matches!(outcome.verdict, Verdict::Error | Verdict::Cancelled | Verdict::NotRun)
         || outcome.flight.iter().any(|log| log.is_overdue())
-        || outcome.steps.iter().any(|step| matches!(step.status, StepStatus::TimedOut | StepStatus::Unmet))
+        || outcome
+            .steps
+            .iter()
+            .any(|step| matches!(step.status, StepStatus::TimedOut | StepStatus::Unmet | StepStatus::Skipped))
 }
 
 /// Of the free inputs, and of the system's parameters that the scenario changes.

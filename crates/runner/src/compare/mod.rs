@@ -69,7 +69,7 @@ impl Compare {
 
 fn ran_to_its_end(outcome: &Outcome) -> bool {
     matches!(outcome.verdict, Verdict::Passed | Verdict::Failed | Verdict::Inconclusive)
-        && outcome.steps.iter().all(|step| step.status != StepStatus::TimedOut)
+        && outcome.steps.iter().all(|step| !matches!(step.status, StepStatus::TimedOut | StepStatus::Skipped))
 }
 
 fn unless_cut_short(comparison: Comparison, outcome: &Outcome, side: &str) -> Comparison {

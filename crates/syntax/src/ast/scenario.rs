@@ -1,13 +1,14 @@
 //! Scenarios and campaigns.
 
-use super::{Doc, Expr, Name, Range, Target, Text};
+use super::{Arg, Doc, Expr, Name, Range, Signal, Target, Text};
 use ironbird_diagnostic::Span;
 
-/// `scenario "name" on System { steps }`
+/// `scenario "name" (parameter: type = default) on System { steps }`
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
     pub doc: Doc,
     pub name: Text,
+    pub parameters: Vec<Signal>,
     pub on: Option<Name>,
     pub steps: Vec<Step>,
     pub span: Span,
@@ -60,6 +61,13 @@ pub enum StepKind {
         latest: Expr,
     },
     Note(Text),
+    Setup(Vec<Step>),
+    Teardown(Vec<Step>),
+    /// `call "scenario"(parameter = value)`
+    Call {
+        scenario: Text,
+        args: Vec<Arg>,
+    },
     /// `measure name = peak(x)`
     Measure {
         name: Name,
@@ -109,6 +117,15 @@ pub struct Vectors {
 pub struct Campaign {
     pub doc: Doc,
     pub name: Text,
-    pub members: Vec<Text>,
+    pub members: Vec<CampaignMember>,
+    /// The sweeps and the repeat that it gives every member.
+    pub steps: Vec<Step>,
     pub span: Span,
+}
+
+/// `"scenario" { sweep x = 1, 2; repeat 3 }`
+#[derive(Clone, Debug, PartialEq)]
+pub struct CampaignMember {
+    pub name: Text,
+    pub steps: Vec<Step>,
 }

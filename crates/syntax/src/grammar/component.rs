@@ -139,7 +139,7 @@ pub fn instance(p: &mut Parser) -> Option<Instance> {
     Some(Instance { component, args, span: p.span_from(mark) })
 }
 
-fn argument(p: &mut Parser) -> Option<Arg> {
+pub fn argument(p: &mut Parser) -> Option<Arg> {
     let mark = p.mark();
     let first = expression(p)?;
     let (name, value) = match &first.kind {

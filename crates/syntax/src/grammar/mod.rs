@@ -1,6 +1,7 @@
 //! The grammar, one file per notation. Each rule reads its tokens and returns its abstract syntax.
 
 mod automaton;
+mod campaign;
 mod comparison;
 mod component;
 mod expression;
@@ -26,7 +27,7 @@ const ITEMS: &[Rule<Item>] = &[
     ("profile", |p, head| profile::profile(p, head).map(Item::Profile)),
     ("scenario", |p, head| scenario::scenario(p, head).map(Item::Scenario)),
     ("automaton", |p, head| automaton::automaton(p, head).map(Item::Automaton)),
-    ("campaign", |p, head| scenario::campaign(p, head).map(Item::Campaign)),
+    ("campaign", |p, head| campaign::campaign(p, head).map(Item::Campaign)),
     ("mission", |p, head| mission::mission(p, head).map(|mission| Item::Mission(Box::new(mission)))),
     ("segment", |p, head| phase::segment_template(p, head).map(Item::Segment)),
     ("phase", |p, head| phase::phase_template(p, head).map(|phase| Item::Phase(Box::new(phase)))),

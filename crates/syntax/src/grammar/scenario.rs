@@ -1,12 +1,13 @@
-//! Scenarios and campaigns.
+//! Scenarios and their steps.
 
-use super::component::{equation, target};
+use super::component::{argument, equation, signal, target};
 use super::expression::{expression, range};
 use super::literal::text;
 use super::name::name;
-use crate::ast::{Campaign, Equation, Expr, Range, Scenario, Step, StepKind, SweepValues, Target, Vectors};
+use crate::ast::{Equation, Expr, Range, Role, Scenario, Signal, Step, StepKind, SweepValues, Target, Vectors};
 use crate::lexer::Class;
 use crate::parser::{Head, Parser, Rule};
+use crate::tree::SyntaxKind;
 
 const STEPS: &[Rule<StepKind>] = &[
     ("set", |p, _| equation(p).map(|Equation { target, value, .. }| StepKind::Set { target, value })),
@@ -22,6 +23,9 @@ const STEPS: &[Rule<StepKind>] = &[
         Some(StepKind::Assume { condition: expression(p)?, reason: p.expect("else").and_then(|()| text(p))? })
     }),
     ("note", |p, _| text(p).map(StepKind::Note)),
+    ("setup", |p, _| p.block(step).map(StepKind::Setup)),
+    ("teardown", |p, _| p.block(step).map(StepKind::Teardown)),
+    ("call", |p, _| call(p)),
     ("measure", |p, _| super::comparison::measure(p)),
     ("sweep", |p, _| sweep(p)),
     ("vectors", |p, _| vectors(p).map(StepKind::Vectors)),
@@ -33,12 +37,25 @@ const STEPS: &[Rule<StepKind>] = &[
 ];
 
 pub fn scenario(p: &mut Parser, head: Head) -> Option<Scenario> {
-    let (name, on) = (text(p)?, p.clause("on", name)?);
-    Some(Scenario { doc: head.doc, name, on, steps: p.block(step)?, span: p.span_from(head.mark) })
+    let title = text(p)?;
+    let parameters = if p.at("(") { p.brackets(SyntaxKind::Group, "(", parameters)? } else { Vec::new() };
+    let (on, steps) = (p.clause("on", name)?, p.block(step)?);
+    Some(Scenario { doc: head.doc, name: title, parameters, on, steps, span: p.span_from(head.mark) })
 }
 
-pub fn campaign(p: &mut Parser, head: Head) -> Option<Campaign> {
-    Some(Campaign { doc: head.doc, name: text(p)?, members: p.list_block(text)?, span: p.span_from(head.mark) })
+fn parameters(p: &mut Parser) -> Option<Vec<Signal>> {
+    if p.text() == ")" {
+        return Some(Vec::new());
+    }
+    p.list(|p| {
+        let head = Head { doc: None, mark: p.mark() };
+        signal(p, head, Role::Param)
+    })
+}
+
+fn call(p: &mut Parser) -> Option<StepKind> {
+    let scenario = text(p)?;
+    Some(StepKind::Call { scenario, args: if p.at("(") { p.arguments(argument)? } else { Vec::new() } })
 }
 
 pub fn step(p: &mut Parser) -> Option<Step> {

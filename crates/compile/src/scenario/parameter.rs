@@ -1,0 +1,126 @@
+//! A scenario's parameters. A constant argument stands for itself, and any other is kept in a local.
+
+use super::Draft;
+use super::codes::{BAD_CALL, NEVER_RUNS};
+use super::heading::swept;
+use crate::builder::Builder;
+use crate::codes::DUPLICATE;
+use crate::declare::Blueprint;
+use crate::expr::Place;
+use crate::names::Entity;
+use crate::report::{Checked, error, gather, warning};
+use ironbird_diagnostic::Span;
+use ironbird_ir::model::{ExprId, Role, SignalId};
+use ironbird_ir::scenario::Action;
+use ironbird_syntax::ast::{self, Step};
+
+/// What a parameter starts with.
+#[derive(Clone, Copy)]
+pub(super) enum Argument {
+    Given(ExprId, Span),
+    Default,
+    /// It comes from a sweep, or the scenario is only being checked.
+    Later,
+}
+
+pub(super) fn sweeps_parameter(step: &Step, parameter: &ast::Signal) -> bool {
+    swept(step).is_some_and(|target| matches!(&target.path.segments[..], [name] if name.text == parameter.name.text))
+}
+
+/// A parameter that keeps a scenario from running on its own. `given` are the steps that a campaign adds.
+pub fn lacking_value<'a>(written: &'a ast::Scenario, given: &[&Step]) -> Option<&'a ast::Signal> {
+    let is_swept =
+        |parameter| written.steps.iter().chain(given.iter().copied()).any(|step| sweeps_parameter(step, parameter));
+    written.parameters.iter().find(|parameter| parameter.initial.is_none() && !is_swept(parameter))
+}
+
+impl<'a> Builder<'a> {
+    /// Finds the faults of a scenario that cannot run on its own, unless a call or a campaign has done so.
+    pub fn check_uncalled(&mut self, written: &'a ast::Scenario) {
+        if let Some(parameter) = lacking_value(written, &[]).filter(|_| !self.calls.used.contains(&written.span)) {
+            let message = format!("this scenario never runs: nothing gives `{}` a value", parameter.name.text);
+            let hint = "call it, give the parameter a default, or sweep it";
+            self.complain(warning(NEVER_RUNS, written.name.span, message).hint(hint));
+            self.draft(written, &[], 0);
+        }
+    }
+
+    /// For a scenario that runs on its own.
+    pub(super) fn own_parameters(
+        &mut self,
+        parameters: &'a [ast::Signal],
+        steps: &[&Step],
+        draft: &mut Draft<'a>,
+    ) -> Checked<()> {
+        let bound = parameters.iter().map(|parameter| {
+            let is_later = parameter.initial.is_none() || steps.iter().any(|step| sweeps_parameter(step, parameter));
+            self.bind_parameter(parameter, if is_later { Argument::Later } else { Argument::Default }, draft)
+        });
+        gather(bound).map(drop)
+    }
+
+    pub(super) fn bind_parameter(
+        &mut self,
+        parameter: &'a ast::Signal,
+        argument: Argument,
+        draft: &mut Draft<'a>,
+    ) -> Checked<()> {
+        let name = &parameter.name;
+        if self.declared(name).is_some() {
+            let message = format!("`{}` already stands for something else", name.text);
+            return self.refuse(error(DUPLICATE, name.span, message).hint("give the parameter another name"));
+        }
+        let signal = self.parameter_signal(parameter, draft)?;
+        let constant = match (argument, &parameter.initial) {
+            (Argument::Given(value, span), _) => self.give_parameter(signal, value, span, draft)?,
+            (Argument::Default, Some(default)) => {
+                let value = self.scalar(default)?;
+                self.give_parameter(signal, value, parameter.span, draft)?
+            }
+            _ => None,
+        };
+        self.own_names.insert(&name.text, constant.unwrap_or(Entity::Signal(Place::new(signal, Vec::new()))));
+        Ok(())
+    }
+
+    /// Gives a constant, or else adds the step that keeps the value.
+    fn give_parameter(
+        &mut self,
+        signal: SignalId,
+        value: ExprId,
+        span: Span,
+        draft: &mut Draft,
+    ) -> Checked<Option<Entity>> {
+        let ty = self.model.signals[signal].ty;
+        let value = self.convert(value, ty)?;
+        self.check_units(signal, value, span);
+        if let Some(word) = self.constant(value)? {
+            self.check_range(signal, word, self.span(value))?;
+            // A constant has no unit to hold against that of a signal.
+            if self.model.signals[signal].unit.is_none() {
+                return Ok(Some(Entity::Const(ty, word)));
+            }
+        }
+        self.emit(vec![Action::Let { signal, value }], span, draft);
+        Ok(None)
+    }
+
+    /// All calls share it, since no scenario is under way twice.
+    fn parameter_signal(&mut self, parameter: &ast::Signal, draft: &Draft) -> Checked<SignalId> {
+        let (key, span) = ((parameter.span, draft.callees.is_empty()), parameter.name.span);
+        if let Some(&known) = self.calls.parameters.get(&key) {
+            return Ok(known);
+        }
+        let (ty, shape) = self.written_type(&parameter.ty, Some(&[1; 8]))?;
+        if !shape.is_empty() {
+            return self.refuse(error(BAD_CALL, parameter.ty.span, "a scenario's parameter is a single value"));
+        }
+        let range = parameter.range.as_ref().map(|range| self.declared_range(range, ty)).transpose()?;
+        let initial = self.literal(ty, range.map_or(0, |range| range.min.word()), span);
+        let (name, unit) = (draft.local_name(&parameter.name), parameter.unit.as_ref().map(|unit| &*unit.value));
+        let blueprint = Blueprint { unit, range, ..self.blueprint(&name, Role::Local, ty, span) };
+        let signal = self.add_signals(blueprint, Vec::new(), &[initial])?.first;
+        self.calls.parameters.insert(key, signal);
+        Ok(signal)
+    }
+}
