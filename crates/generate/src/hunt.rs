@@ -44,6 +44,7 @@ struct Hunt<'a> {
     trusts_runs: bool,
     /// When the budget ends.
     deadline: Instant,
+    watcher: Option<crate::job::Watcher<'a>>,
 }
 
 /// The hunt's side of a session with the prover.
@@ -69,8 +70,8 @@ pub fn generate(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<Harv
     let (ledger, search) = (Ledger::new(&stage, &job.earned), Search::new(&player, job.seed));
     let suite = Suite::new(job.coverage.marks.len(), &job.earned);
     let trusts_runs = engines.numbers.follow_step(&job.model);
-    let mut hunt =
-        Hunt { job, trusts_runs, player, ledger, search, suite, proofs: Vec::new(), deadline: began + job.budget };
+    let (deadline, watcher) = (began + job.budget, engines.watcher);
+    let mut hunt = Hunt { job, trusts_runs, player, ledger, search, suite, proofs: Vec::new(), deadline, watcher };
     // A Lustre program has no timers to wait for, and the prover soon finds what a glance misses.
     hunt.round_of(if engines.numbers == Numbers::Ideal { GLANCE } else { PATIENCE });
     if stage.is_native() && !hunt.ledger.open_aims().is_empty() {
@@ -101,10 +102,16 @@ impl Hunt<'_> {
         if self.trusts_runs {
             self.search.round(&mut self.player, &mut self.ledger, patience);
         }
+        self.tell();
+    }
+
+    fn tell(&self) {
+        self.watcher.inspect(|watcher| watcher(&self.ledger.marks));
     }
 
     fn top_up(&mut self) {
         self.suite.top_up(&mut self.player, &mut self.ledger, self.deadline);
+        self.tell();
     }
 
     /// The observer of one hard requirement slows every proof that is asked for with it. So the obligations come
@@ -178,6 +185,7 @@ impl Hunt<'_> {
                 Ok(first) => {
                     let all = std::iter::once(first).chain(findings.try_iter());
                     all.for_each(|(target, finding)| self.hear(dialogue, target, finding));
+                    self.tell();
                     turn = turn.max(Instant::now() + SILENCE / 4);
                 }
             }

@@ -28,7 +28,11 @@ pub struct Job {
 pub struct Engines<'a> {
     pub solver: Option<&'a Solver>,
     pub numbers: Numbers,
+    /// Hears the fates of all marks whenever some may have changed.
+    pub watcher: Option<Watcher<'a>>,
 }
+
+pub type Watcher<'a> = &'a (dyn Fn(&[Fate]) + Sync);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Harvest {

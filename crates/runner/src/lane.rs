@@ -130,7 +130,7 @@ impl<'a, 'b> Lane<'a, 'b> {
         };
         let mut trace = folder.map(|folder| {
             let name = trace_name(index, &scenario.case_name(simulation.system.model, case.number));
-            Trace::create(&folder.join(name), simulation.system, scenario, allowance)
+            Trace::create(&folder.join(name), workload.options.trace_format, simulation.system, scenario, allowance)
         });
         let limits = Limits { cancel: workload.cancel, timeout: workload.options.timeout };
         let mut outcome =

@@ -7,6 +7,7 @@ mod fault;
 mod generated;
 mod judge;
 mod lane;
+mod packed;
 mod pilot;
 mod schedule;
 mod simulation;
@@ -24,7 +25,7 @@ pub use schedule::run;
 pub use simulation::{Simulation, Stimulus};
 pub use switched::{RunCase, run_switched};
 pub use system::System;
-pub use trace::{trace_heading, trace_name};
+pub use trace::{TraceFormat, trace_heading, trace_name};
 pub use trials::{Trial, with_trials};
 pub use worker::serve_worker;
 pub use worker::{run_errand, serve_errand};
@@ -56,6 +57,7 @@ pub struct Options {
     pub traces: Option<PathBuf>,
     /// Without `traces`: an existing folder that gets such a file for slow cases of foreign code that fail or fault.
     pub failure_traces: Option<PathBuf>,
+    pub trace_format: TraceFormat,
     pub compare: Option<Compare>,
     /// Whether each requirement's margin is worked out.
     pub robustness: bool,

@@ -1,5 +1,6 @@
 //! A case's trace as CSV: the initial values at time 0, then a row for each tick.
 
+use crate::packed::Packer;
 use crate::watch::Allowance;
 use crate::{Simulation, System};
 use ironbird_ir::lower::Demands;
@@ -8,12 +9,21 @@ use ironbird_ir::outcome::Fault;
 use ironbird_ir::scenario::Scenario;
 use ironbird_ir::step::Slot;
 use ironbird_ir::{TICK_COLUMN, Word};
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 const BUFFER_SIZE: usize = 1 << 16;
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub enum TraceFormat {
+    #[default]
+    Csv,
+    /// Binary, for plots.
+    Packed,
+}
 
 /// The file name of a case's trace, safe on every platform.
 pub fn trace_name(index: u64, case_name: &str) -> String {
@@ -23,14 +33,17 @@ pub fn trace_name(index: u64, case_name: &str) -> String {
     name + ".csv"
 }
 
-/// The cell that heads a signal's column.
-pub fn trace_heading(signal: &Signal) -> String {
-    let unit = match signal.ty {
+pub(crate) fn unit_of(signal: &Signal) -> Option<&str> {
+    match signal.ty {
         Type::Duration => Some("s"),
         Type::Enum(_) => None,
         _ => signal.unit.as_deref(),
-    };
-    text(&unit.map_or_else(|| signal.name.clone(), |unit| format!("{} [{unit}]", signal.name))).into()
+    }
+}
+
+/// The cell that heads a signal's column.
+pub fn trace_heading(signal: &Signal) -> String {
+    text(&unit_of(signal).map_or_else(|| signal.name.clone(), |unit| format!("{} [{unit}]", signal.name))).into()
 }
 
 enum Cell {
@@ -47,6 +60,8 @@ pub(crate) struct Trace {
     buffer: Vec<u8>,
     time: Slot,
     columns: Vec<(Slot, Cell)>,
+    /// Writes the rows, if they are not CSV.
+    packer: Option<Packer>,
     rows: u64,
     /// Tracing is given up once this no longer covers it.
     allowance: Option<Allowance>,
@@ -55,10 +70,16 @@ pub(crate) struct Trace {
 
 impl Trace {
     /// Has a column for every signal that the user named, and for the parameters that the scenario changes.
-    pub fn create(path: &Path, system: &System, scenario: &Scenario, allowance: Option<Allowance>) -> Trace {
+    pub fn create(
+        path: &Path,
+        format: TraceFormat,
+        system: &System,
+        scenario: &Scenario,
+        allowance: Option<Allowance>,
+    ) -> Trace {
         let (model, layout) = (system.model, &system.step.layout);
         let demands = Demands::of(model, [scenario]);
-        let (mut header, mut columns) = (String::from("time [s]"), Vec::new());
+        let (mut header, mut columns, mut signals) = (String::from("time [s]"), Vec::new(), Vec::new());
         for (id, signal) in model.signals.iter() {
             let changed = || demands.tuned.contains(&id) || demands.injected.contains(&id);
             if matches!(signal.role, Role::Follower | Role::Probe) || (signal.is_static() && !changed()) {
@@ -75,14 +96,20 @@ impl Trace {
             header.push(',');
             header += &trace_heading(signal);
             columns.push((layout.signal(id), cell));
+            signals.push(id);
         }
-        let buffer = format!("{header},{TICK_COLUMN}\n").into_bytes();
+        let (mut buffer, mut packer) = (Vec::new(), None);
+        match format {
+            TraceFormat::Csv => buffer = format!("{header},{TICK_COLUMN}\n").into_bytes(),
+            TraceFormat::Packed => packer = Some(Packer::new(model, layout, &signals, &mut buffer)),
+        }
         Trace {
             path: path.into(),
             file: File::create(path),
             buffer,
             time: layout.time,
             columns,
+            packer,
             rows: 0,
             allowance,
             is_whole: true,
@@ -131,6 +158,17 @@ impl Trace {
     }
 
     fn row(&mut self, memory: &[Word]) {
+        match &mut self.packer {
+            Some(packer) => packer.row(memory, &mut self.buffer),
+            None => self.csv_row(memory),
+        }
+        self.rows += 1;
+        if self.buffer.len() >= BUFFER_SIZE {
+            self.flush();
+        }
+    }
+
+    fn csv_row(&mut self, memory: &[Word]) {
         let out = &mut self.buffer;
         write_seconds(out, memory[self.time] as i64);
         for (slot, cell) in &self.columns {
@@ -146,10 +184,6 @@ impl Trace {
         out.push(b',');
         out.extend_from_slice(itoa::Buffer::new().format(self.rows).as_bytes());
         out.push(b'\n');
-        self.rows += 1;
-        if out.len() >= BUFFER_SIZE {
-            self.flush();
-        }
     }
 
     fn flush(&mut self) {
@@ -162,6 +196,7 @@ impl Trace {
     }
 
     pub fn close(mut self) -> io::Result<()> {
+        self.packer.iter_mut().for_each(|packer| packer.end_block(&mut self.buffer));
         self.flush();
         let path = self.path.display();
         self.file.map(drop).map_err(|error| io::Error::new(error.kind(), format!("cannot write {path}: {error}")))

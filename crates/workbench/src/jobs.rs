@@ -3,6 +3,7 @@
 use crate::reply::{Failure, refuse};
 use ironbird_evidence::{CaseRun, Counts, Sink};
 use ironbird_ir::STACK_SIZE;
+use ironbird_project::GenerateProgress;
 use ironbird_project::edit::codes;
 use serde_json::{Value, json};
 use std::collections::VecDeque;
@@ -17,12 +18,15 @@ const MOST_JOBS: usize = 100;
 #[derive(Default)]
 pub struct Jobs(Mutex<VecDeque<Arc<Job>>>);
 
+pub enum Kind {
+    /// Of so many cases.
+    Run(u64),
+    Generation(Arc<GenerateProgress>),
+}
+
 pub struct Job {
     id: u64,
-    /// Its collection in the API: `runs` or `generations`.
-    kind: &'static str,
-    /// How many cases it has.
-    total: u64,
+    kind: Kind,
     began: Instant,
     counts: Mutex<Counts>,
     /// With the seconds that it took.
@@ -37,8 +41,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Jobs {
     pub fn start(
         &self,
-        kind: &'static str,
-        total: u64,
+        kind: Kind,
         work: impl FnOnce(&Job) -> Result<Value, Failure> + Send + 'static,
     ) -> Result<Arc<Job>, Failure> {
         let mut jobs = lock(&self.0);
@@ -47,7 +50,7 @@ impl Jobs {
         }
         let (id, began) = (jobs.back().map_or(1, |job| job.id + 1), Instant::now());
         let (counts, result, cancel) = Default::default();
-        let job = Arc::new(Job { id, kind, total, began, counts, result, cancel });
+        let job = Arc::new(Job { id, kind, began, counts, result, cancel });
         let shared = Arc::clone(&job);
         let finish = move || {
             let result = work(&shared).unwrap_or_else(|failure| failure.document());
@@ -63,7 +66,7 @@ impl Jobs {
     }
 
     pub fn find(&self, kind: &str, id: u64) -> Result<Arc<Job>, Failure> {
-        let found = lock(&self.0).iter().find(|job| job.id == id && job.kind == kind).cloned();
+        let found = lock(&self.0).iter().find(|job| job.id == id && job.collection() == kind).cloned();
         found.ok_or_else(|| refuse(codes::NOT_FOUND, format!("there is no `{kind}/{id}`")))
     }
 
@@ -79,6 +82,14 @@ impl Jobs {
 }
 
 impl Job {
+    /// In the API's paths.
+    fn collection(&self) -> &'static str {
+        match self.kind {
+            Kind::Run(_) => "runs",
+            Kind::Generation(_) => "generations",
+        }
+    }
+
     fn is_running(&self) -> bool {
         self.result.get().is_none()
     }
@@ -88,15 +99,19 @@ impl Job {
         let ended = self.result.get();
         let seconds = ended.map_or_else(|| self.began.elapsed().as_secs_f64(), |&(_, seconds)| seconds);
         let (state, counts) = (if ended.is_some() { "finished" } else { "running" }, *lock(&self.counts));
+        let total = if let Kind::Run(cases) = self.kind { cases } else { 0 };
         json!({
-            "id": self.id, "kind": self.kind, "state": state, "seconds": seconds,
-            "done": counts.total(), "total": self.total, "counts": counts,
+            "id": self.id, "kind": self.collection(), "state": state, "seconds": seconds,
+            "done": counts.total(), "total": total, "counts": counts,
         })
     }
 
     pub fn document(&self) -> Value {
         let mut document = self.progress();
         document["result"] = json!(self.result.get().map(|(result, _)| result));
+        if let (Kind::Generation(progress), true) = (&self.kind, self.is_running()) {
+            document["interim"] = json!(progress.interim());
+        }
         document
     }
 }

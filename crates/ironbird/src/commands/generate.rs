@@ -56,6 +56,7 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
         proofs,
         worker,
         searcher,
+        progress: Default::default(),
     };
     let Generation { report, sources, diagnostics } = match purposes.purpose[..] {
         [] => generate(&project.path, &options, cancel)?,

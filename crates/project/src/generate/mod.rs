@@ -7,12 +7,14 @@ mod files;
 mod findings;
 mod lustre;
 mod pace;
+mod progress;
 mod replay;
 mod text;
 mod workshop;
 
 pub(crate) use files::{is_unedited, seal};
 pub use findings::Searched;
+pub use progress::GenerateProgress;
 pub(crate) use workshop::{Made, Workshop, generated_path};
 
 use crate::coverage::parse_criteria;
@@ -28,6 +30,7 @@ use ironbird_ir::model::Model;
 use ironbird_prove::Solver;
 use replay::{Evidence, Replayer};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -51,6 +54,7 @@ pub struct GenerateOptions {
     pub worker: Worker,
     /// A program and arguments that call [`serve_search`](crate::serve_search).
     pub searcher: Worker,
+    pub progress: Arc<GenerateProgress>,
 }
 
 pub struct Generation {
@@ -84,6 +88,7 @@ pub fn generate(project: &Path, options: &GenerateOptions, cancel: &AtomicBool) 
         let (earned, exports_proofs) =
             (evidence.systems[index].marks.keys().copied().collect(), options.proofs.is_some());
         let job = Job { model, coverage, earned, seeks_faults: true, exports_proofs, seed: options.seed, budget };
+        options.progress.begin(&suite.sources, &suite.plan.models, &job.coverage, &job.earned);
         all.push(search(
             job,
             Engines { solver: solver.as_ref(), ..Engines::default() },
@@ -93,6 +98,7 @@ pub fn generate(project: &Path, options: &GenerateOptions, cancel: &AtomicBool) 
         ));
     }
 
+    options.progress.replay();
     let mut report = Generated::new(options.seed);
     // After a search that failed, `--fresh` would discard tests and have none to put in their place.
     if !cancel.load(Ordering::Relaxed) && !diagnostics.iter().any(Diagnostic::is_error) {
@@ -144,15 +150,17 @@ fn search(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Searched {
     let harvest = if job.model.foreign.is_empty() {
-        ironbird_generate::generate(&job, engines, cancel)
+        let watcher = |fates: &[_]| options.progress.hear(fates);
+        ironbird_generate::generate(&job, Engines { watcher: Some(&watcher), ..engines }, cancel)
     } else {
         generate_in_worker(&job, &options.searcher, cancel)
     };
-    let harvest = harvest.unwrap_or_else(|Failure { message, span }| {
+    let harvest: ironbird_generate::Harvest = harvest.unwrap_or_else(|Failure { message, span }| {
         let error = Diagnostic::error(codes::CANNOT_SEARCH, format!("cannot search `{}`: {message}", job.model.name));
         diagnostics.extend((!cancel.load(Ordering::Relaxed)).then_some(Diagnostic { span, ..error }));
         Default::default()
     });
+    options.progress.hear(&harvest.marks);
     Searched { job, harvest }
 }
 

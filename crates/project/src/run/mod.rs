@@ -146,6 +146,7 @@ pub(crate) fn runner_options(options: &RunOptions) -> Options {
         seed: options.seed,
         traces: options.traces.clone(),
         failure_traces: None,
+        trace_format: Default::default(),
         compare: None,
         robustness: options.robustness,
         worker: options.worker.clone(),

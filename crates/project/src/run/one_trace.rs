@@ -6,7 +6,7 @@ use crate::scratch::Scratch;
 use crate::{Refusal, Suite};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::outcome::Outcome;
-use ironbird_runner::{Options, run_again};
+use ironbird_runner::{Options, TraceFormat, run_again};
 use std::fs::{self, File};
 use std::io;
 use std::time::{Duration, Instant};
@@ -15,19 +15,24 @@ const LARGEST_TRACE: u64 = 512 << 20;
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 impl Suite {
-    /// Runs the case with this index, in the first profile, and gives its outcome and its CSV.
-    pub fn trace(&self, case: u64, options: &RunOptions) -> Result<(Outcome, File), Refusal> {
+    /// Runs the case with this index, in the first profile, and gives its outcome and its trace.
+    pub fn trace(&self, case: u64, format: TraceFormat, options: &RunOptions) -> Result<(Outcome, File), Refusal> {
         let lacks = self.lacks();
         if !lacks.is_empty() {
             return Err(Refusal { sources: self.sources.clone(), diagnostics: lacks });
         }
         let explain = |error| Diagnostic::error(NO_TRACE, format!("cannot trace the case: {error}"));
-        Ok(self.trace_in_scratch(case, options).map_err(explain)?)
+        Ok(self.trace_in_scratch(case, format, options).map_err(explain)?)
     }
 
-    fn trace_in_scratch(&self, case: u64, options: &RunOptions) -> io::Result<(Outcome, File)> {
+    fn trace_in_scratch(
+        &self,
+        case: u64,
+        trace_format: TraceFormat,
+        options: &RunOptions,
+    ) -> io::Result<(Outcome, File)> {
         let (scratch, began) = (Scratch::new()?, Instant::now());
-        let options = Options { traces: Some(scratch.path().into()), ..runner_options(options) };
+        let options = Options { traces: Some(scratch.path().into()), trace_format, ..runner_options(options) };
         let written = || Some(fs::read_dir(scratch.path()).ok()?.next()?.ok()?.path());
         let size = || written().and_then(|path| fs::metadata(path).ok()).map_or(0, |found| found.len());
         let should_stop = || began.elapsed() > LONGEST_WAIT || size() > LARGEST_TRACE;

@@ -4,6 +4,7 @@ mod archive;
 mod history;
 mod join;
 mod reports;
+mod search;
 
 pub(crate) use archive::ArchiveWriter;
 pub(crate) use history::{Draft, own_folder};

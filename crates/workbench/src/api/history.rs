@@ -1,6 +1,6 @@
 //! Past runs and their evidence.
 
-use super::{number, run_options, unknown_route};
+use super::{number, run_options, trace_format, traced, unknown_route};
 use crate::Workbench;
 use crate::http::{Body, Head, Response};
 use crate::reply::{Failure, Reply, answer, damaged, document, malformed, refuse};
@@ -10,8 +10,9 @@ use ironbird_evidence::traceability::Matrix;
 use ironbird_evidence::{Counts, verdict_word};
 use ironbird_ir::outcome::Verdict;
 use ironbird_project::edit::codes;
-use ironbird_project::{History, HistoryEntry, Selection, StoredRun, Suite};
+use ironbird_project::{History, HistoryEntry, Selection, StoredCase, StoredRun, Suite, TraceFormat};
 use serde_json::{Value, json};
+use std::io;
 
 const PAGE: u64 = 100;
 const LARGEST_PAGE: u64 = 1000;
@@ -43,7 +44,7 @@ pub fn of_run(bench: &Workbench, head: &Head, name: &str, route: &[&str]) -> Rep
     match route {
         [] => Ok(answer(&run.record)),
         ["cases"] => cases(&run, head),
-        ["cases", case, "trace"] => trace(bench, &run, number(case)?),
+        ["cases", case, "trace"] => trace(bench, &run, number(case)?, trace_format(head)?),
         ["matrix"] => matrix(&run),
         ["changes", earlier] => Ok(answer(open(earlier)?.compare(&run, PAGE as usize)?)),
         ["files", name] => Ok(Response::of(name, Body::File(run.download(name)?))),
@@ -54,12 +55,24 @@ pub fn of_run(bench: &Workbench, head: &Head, name: &str, route: &[&str]) -> Rep
 fn cases(run: &StoredRun, head: &Head) -> Reply {
     let words = head.parameter("verdict").unwrap_or_default();
     let verdicts = words.split(',').filter(|word| !word.is_empty()).map(verdict).collect::<Result<Vec<_>, _>>()?;
-    let ((skip, limit), mut cases) = (page(head)?, Vec::new());
-    for case in run.find(&verdicts, skip).take(limit) {
-        let (index, document) = case.map_err(damaged)?;
-        cases.push(json!({ "index": index, "case": parse_case(&document)? }));
+    let (skip, limit) = page(head)?;
+    let Some(name) = head.parameter("name").filter(|name| !name.is_empty()) else {
+        let cases = numbered(run.find(&verdicts, skip).take(limit))?;
+        return Ok(answer(json!({ "total": run.record.result.counts.among(&verdicts), "cases": cases })));
+    };
+    // Counting all that match would read the whole run, so the search stops at the first beyond the page.
+    let (mut found, mut passed) = (run.search(&verdicts, &name), 0);
+    for case in found.by_ref().take(skip as usize) {
+        passed += case.map(|_| 1).map_err(damaged)?;
     }
-    Ok(answer(json!({ "total": run.record.result.counts.among(&verdicts), "cases": cases })))
+    let cases = numbered(found.by_ref().take(limit))?;
+    let total = found.next().is_none().then_some(passed + cases.len());
+    Ok(answer(json!({ "total": total, "cases": cases })))
+}
+
+fn numbered(cases: impl Iterator<Item = io::Result<StoredCase>>) -> Result<Vec<Value>, Failure> {
+    let entry = |(index, document): StoredCase| Ok(json!({ "index": index, "case": parse_case(&document)? }));
+    cases.map(|case| entry(case.map_err(damaged)?)).collect()
 }
 
 fn parse_case(document: &[u8]) -> Result<Value, Failure> {
@@ -78,8 +91,8 @@ fn matrix(run: &StoredRun) -> Reply {
     Ok(answer(matrix.document()))
 }
 
-/// The trace that was kept, or else that of running the case again on the very same files.
-fn trace(bench: &Workbench, run: &StoredRun, case: u64) -> Reply {
+/// The trace that was kept, which is CSV, or else that of running the case again on the very same files.
+fn trace(bench: &Workbench, run: &StoredRun, case: u64, format: TraceFormat) -> Reply {
     if let Some(csv) = run.trace(case).map_err(damaged)? {
         return Ok(Response::of("csv", Body::Bytes(csv)));
     }
@@ -92,11 +105,11 @@ fn trace(bench: &Workbench, run: &StoredRun, case: u64) -> Reply {
     let suite = suite.filter(|suite| suite.inputs.list() == run.record.provenance.inputs);
     let suite = suite.filter(|suite| case < suite.plan.cases().count());
     let suite = suite.ok_or_else(|| refuse(codes::NO_TRACE, "no trace was kept, and the project has changed since"))?;
-    let (outcome, file) = suite.trace(case, &run_options(bench, run.record.settings.seed))?;
+    let (outcome, file) = suite.trace(case, format, &run_options(bench, run.record.settings.seed))?;
     // A comparison has a say in the verdict, and is not made again.
     let is_same_verdict = stored.get("comparison").is_some() || stored["verdict"] == verdict_word(outcome.verdict);
     if stored["ticks"] != outcome.ticks || !is_same_verdict {
         return Err(refuse(codes::NO_TRACE, "no trace was kept, and the case ended differently when it ran again"));
     }
-    Ok(Response::of("csv", Body::File(file)))
+    Ok(traced(format, file))
 }

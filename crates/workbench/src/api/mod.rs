@@ -4,12 +4,13 @@ mod history;
 mod project;
 mod work;
 
-use crate::http::Head;
+use crate::http::{Body, Head, Response};
 use crate::reply::{self, Failure, Reply, malformed, refuse};
 use crate::{Workbench, page};
-use ironbird_project::RunOptions;
 use ironbird_project::edit::codes;
+use ironbird_project::{RunOptions, TraceFormat};
 use serde::de::DeserializeOwned;
+use std::fs::File;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -25,7 +26,7 @@ pub fn answer(bench: &Arc<Workbench>, head: &Head, route: &[&str], body: &[u8]) 
         ("POST", ["project"]) => project::describe(bench, &parse(body)?),
         ("PUT", ["files"]) => project::save(bench, &parse(body)?),
         ("POST", ["check"]) => project::check(bench, &parse(body)?),
-        ("POST", ["preview"]) => project::preview(bench, &parse(body)?),
+        ("POST", ["preview"]) => project::preview(bench, trace_format(head)?, &parse(body)?),
         ("POST", ["runs"]) => work::run(bench, parse(body)?),
         ("POST", ["generations"]) => work::generate(bench, parse(body)?),
         (method @ ("GET" | "DELETE"), [kind @ ("runs" | "generations"), id]) => {
@@ -50,6 +51,18 @@ fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
 
 fn number(text: &str) -> Result<u64, Failure> {
     text.parse().map_err(|_| malformed(format!("`{text}` is not a whole number")))
+}
+
+fn trace_format(head: &Head) -> Result<TraceFormat, Failure> {
+    match head.parameter("format").as_deref() {
+        None | Some("csv") => Ok(TraceFormat::Csv),
+        Some("packed") => Ok(TraceFormat::Packed),
+        Some(other) => Err(malformed(format!("`format` is `csv` or `packed`, and not `{other}`"))),
+    }
+}
+
+fn traced(format: TraceFormat, file: File) -> Response {
+    Response::of(if matches!(format, TraceFormat::Csv) { "csv" } else { "packed" }, Body::File(file))
 }
 
 fn run_options(bench: &Workbench, seed: u64) -> RunOptions {

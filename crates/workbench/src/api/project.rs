@@ -1,7 +1,6 @@
 //! Reading, checking and editing the project.
 
-use super::run_options;
-use crate::http::{Body, Response};
+use super::{run_options, traced};
 use crate::jobs::lock;
 use crate::outline::{Piece, outline};
 use crate::reply::{Reply, answer, document, refuse};
@@ -9,7 +8,7 @@ use crate::{Workbench, system};
 use ironbird_evidence::document::Checked;
 use ironbird_evidence::traceability::Declared;
 use ironbird_project::edit::{self, Draft, SourceText, codes};
-use ironbird_project::{History, Refusal, Selection, Snapshot, Suite};
+use ironbird_project::{History, Refusal, Selection, Snapshot, Suite, TraceFormat};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -95,11 +94,11 @@ pub fn check(bench: &Workbench, selection: &Selection) -> Reply {
 }
 
 /// The trace of one case of the drafts. It gives no verdict, and leaves nothing in history.
-pub fn preview(bench: &Workbench, Preview { drafts, scenario, case }: &Preview) -> Reply {
+pub fn preview(bench: &Workbench, format: TraceFormat, Preview { drafts, scenario, case }: &Preview) -> Reply {
     let (snapshot, _) = Snapshot::read(&bench.options.project)?.with_drafts(drafts)?;
     let suite = snapshot.prepare(&Selection { scenarios: vec![scenario.clone()], ..Selection::default() })?;
     if *case >= suite.plan.cases().count() {
         return Err(refuse(codes::NOT_FOUND, format!("`{scenario}` has no case {case}")));
     }
-    Ok(Response::of("csv", Body::File(suite.trace(*case, &run_options(bench, 0))?.1)))
+    Ok(traced(format, suite.trace(*case, format, &run_options(bench, 0))?.1))
 }

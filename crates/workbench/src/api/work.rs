@@ -3,7 +3,7 @@
 use super::run_options;
 use crate::Workbench;
 use crate::http::Response;
-use crate::jobs::Job;
+use crate::jobs::{Job, Kind};
 use crate::reply::{Reply, answer, document, malformed};
 use ironbird_evidence::record::Record;
 use ironbird_evidence::{Sink, Summary};
@@ -39,7 +39,7 @@ pub fn run(bench: &Workbench, request: RunRequest) -> Reply {
     }
     let history = History::of(&bench.options.project)?;
     let options = RunOptions { history: true, ..run_options(bench, request.seed) };
-    let job = bench.jobs.start("runs", suite.plan.cases().count(), move |job| {
+    let job = bench.jobs.start(Kind::Run(suite.plan.cases().count()), move |job| {
         let (before, mut progress) = (history.find("last").unwrap_or(0), job);
         let summary = suite.run(&options, &job.cancel, &mut [("progress", &mut progress as &mut dyn Sink)])?;
         let mut newer = history.entries()?.take_while(|entry| entry.id > before);
@@ -65,10 +65,21 @@ pub fn generate(bench: &Workbench, GenerateRequest { cover, budget, seed }: Gene
     parse_criteria(&cover)?;
     let (worker, searcher) = (bench.options.worker.clone(), bench.options.searcher.clone());
     let (project, budget) = (bench.options.project.clone(), Duration::from_secs_f64(seconds));
-    let (out, dwells, rates, fresh, proofs) = Default::default();
-    let options =
-        GenerateOptions { criteria: cover, out, budget, seed, dwells, rates, fresh, proofs, worker, searcher };
-    let job = bench.jobs.start("generations", 0, move |job| {
+    let (out, dwells, rates, fresh, proofs, progress) = Default::default();
+    let options = GenerateOptions {
+        criteria: cover,
+        out,
+        budget,
+        seed,
+        dwells,
+        rates,
+        fresh,
+        proofs,
+        worker,
+        searcher,
+        progress,
+    };
+    let job = bench.jobs.start(Kind::Generation(options.progress.clone()), move |job| {
         let generation = ironbird_project::generate(&project, &options, &job.cancel)?;
         Ok(document(generation.report, &generation.sources, &generation.diagnostics))
     })?;

@@ -51,7 +51,7 @@ pub(super) fn generate(
 
     let (seed, budget, exports_proofs) = (options.seed, options.budget, options.proofs.is_some());
     let job = Job { model, coverage, earned: Vec::new(), seeks_faults: false, exports_proofs, seed, budget };
-    let engines = ironbird_generate::Engines { solver: solver.as_ref(), numbers: Numbers::Ideal };
+    let engines = ironbird_generate::Engines { solver: solver.as_ref(), numbers: Numbers::Ideal, watcher: None };
     let searched = super::search(job, engines, options, cancel, &mut diagnostics);
     let (drafts, evidence) = draft(&searched, &plain);
     let mut report = Generated::new(seed);
