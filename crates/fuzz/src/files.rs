@@ -1,0 +1,77 @@
+//! Readers of other people's files.
+
+use ironbird_formats::quantity::Quantity;
+use ironbird_formats::recording::{self, Batch, Contents, Receiver, Wanted};
+use ironbird_formats::requirements::{self, Fields};
+use ironbird_formats::table::{self, Table};
+use ironbird_formats::unit::Conversion;
+use ironbird_ir::model::Type;
+use std::io::{Cursor, Seek, Write};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+/// A small file may rightly describe a great many samples.
+const MOST_SAMPLES: usize = 100_000;
+
+fn quantities() -> [Quantity; 5] {
+    let speed = Quantity { unit: Some("km/h".into()), ..Quantity::new("speed", Type::Real) };
+    let [x, n, p, d] = [("x", Type::Real), ("n", Type::Int), ("p", Type::Bool), ("d", Type::Duration)]
+        .map(|(name, ty)| Quantity::new(name, ty));
+    [speed, x, n, p, d]
+}
+
+pub fn table(bytes: &[u8]) {
+    let Ok(table) = Table::read("input", bytes, &table::Options::default()) else { return };
+    let _ = (table.times(), requirements::table::read(&table, &Fields::default()));
+    for quantity in quantities() {
+        if let Ok(column) = table.header.require(&quantity.name) {
+            let _ = table.values(&column, quantity);
+        }
+    }
+}
+
+struct Rising {
+    latest: i64,
+    count: usize,
+}
+
+impl Receiver for Rising {
+    fn begin(&mut self, _: Contents) -> bool {
+        true
+    }
+
+    fn batch(&mut self, batch: &mut Batch) -> bool {
+        for &time in batch.times() {
+            assert!(std::mem::replace(&mut self.latest, time as i64) <= time as i64, "time never falls");
+        }
+        self.count += batch.len();
+        self.count < MOST_SAMPLES
+    }
+}
+
+pub fn recording(bytes: &[u8]) {
+    let mut file = tempfile::tempfile().expect("a temporary file");
+    file.write_all(bytes).and_then(|()| file.rewind()).expect("room for the input");
+    let max_age = bytes.len().is_multiple_of(2).then_some(1_000_000_000);
+    let wanted = quantities().map(|quantity| Wanted { quantity, source: None, is_optional: true, max_age });
+    let options = recording::Options { tick: 10_000_000, ..Default::default() };
+    let _ = recording::read("input", file, &wanted, &options, &mut Rising { latest: i64::MIN, count: 0 });
+}
+
+pub fn reqif(bytes: &[u8]) {
+    let _ = requirements::reqif::read("input", bytes, &Fields::default());
+}
+
+pub fn unit(bytes: &[u8]) {
+    if let Some((from, to)) = str::from_utf8(bytes).ok().and_then(|text| text.split_once('\n')) {
+        let _ = Conversion::between(from, to).map(|conversion| conversion.apply(1.5));
+    }
+}
+
+/// The bytes are the model description, since a changed archive would only fail its checksum.
+pub fn fmu(bytes: &[u8]) {
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    archive.start_file("modelDescription.xml", stored).expect("a first entry");
+    archive.write_all(bytes).expect("room for the input");
+    let _ = ironbird_foreign::describe_fmu(&archive.finish().expect("an archive").into_inner());
+}

@@ -1,0 +1,23 @@
+//! One function for each parser, which takes any bytes and panics only on a fault of ours.
+
+mod files;
+mod languages;
+
+pub type Target = fn(&[u8]);
+
+pub const TARGETS: &[(&str, Target)] = &[
+    ("source", languages::source),
+    ("lustre", languages::lustre),
+    ("chart", languages::chart),
+    ("mission", languages::mission),
+    ("table", files::table),
+    ("recording", files::recording),
+    ("mdf", files::recording),
+    ("reqif", files::reqif),
+    ("unit", files::unit),
+    ("fmu", files::fmu),
+];
+
+pub fn target(name: &str) -> Option<Target> {
+    TARGETS.iter().find(|(known, _)| *known == name).map(|&(_, target)| target)
+}
