@@ -17,22 +17,28 @@ use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 use std::io::{self, Write};
 
-/// Each comes after those that it imports.
-const MODULES: &[&str] = &[
-    include_str!("../../web/dom.js"),
-    include_str!("../../web/trace.js"),
-    include_str!("../../web/scale.js"),
-    include_str!("../../web/lane.js"),
-    include_str!("../../web/plot.js"),
-    include_str!("../../web/annotations.js"),
-    include_str!("../../web/embedded.js"),
-    include_str!("../../web/sequence.js"),
-    include_str!("../../web/case.js"),
-    include_str!("../../web/cases.js"),
-    include_str!("../../web/excerpts.js"),
-    include_str!("../../web/report.js"),
+macro_rules! web {
+    ($name:literal) => {
+        ($name, include_str!(concat!("../../web/", $name)))
+    };
+}
+
+/// The name and text of each. It comes after those that it imports.
+pub const MODULES: &[(&str, &str)] = &[
+    web!("dom.js"),
+    web!("trace.js"),
+    web!("scale.js"),
+    web!("lane.js"),
+    web!("plot.js"),
+    web!("annotations.js"),
+    web!("embedded.js"),
+    web!("sequence.js"),
+    web!("case.js"),
+    web!("cases.js"),
+    web!("excerpts.js"),
+    web!("report.js"),
 ];
-const STYLE: &str = include_str!("../../web/report.css");
+pub const STYLE: (&str, &str) = web!("report.css");
 
 pub struct Section {
     pub title: &'static str,
@@ -59,7 +65,7 @@ impl Page {
         writeln!(out, "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">")?;
         writeln!(out, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">")?;
         writeln!(out, "<title>{title}: {}</title>", Html::from(self.verdict.as_str()))?;
-        writeln!(out, "<style>{STYLE}</style>\n</head>\n<body>\n<main>")?;
+        writeln!(out, "<style>{}</style>\n</head>\n<body>\n<main>", STYLE.1)?;
         writeln!(out, "<header><p class=\"tool\">ironbird evidence</p><h1>{title} {badge}</h1>{}</header>", self.lead)?;
         for Section { title, body } in &self.sections {
             writeln!(out, "<section><h2>{}</h2>{body}</section>", Html::from(*title))?;
@@ -80,6 +86,6 @@ pub fn embed(id: &str, text: &[u8]) -> io::Result<Html> {
 
 /// The modules as one, since a page that is opened as a file can import nothing.
 fn script() -> String {
-    let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    let lines = MODULES.iter().flat_map(|(_, module)| module.lines()).filter(|line| !line.starts_with("import "));
     lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
 }
