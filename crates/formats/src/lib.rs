@@ -1,5 +1,6 @@
 //! Readers and writers of other people's files, as plain data.
 
+pub mod can;
 mod clock;
 pub mod codes;
 pub mod mdf;
@@ -9,4 +10,5 @@ pub mod quantity;
 pub mod recording;
 pub mod requirements;
 pub mod table;
+pub mod text;
 pub mod unit;
