@@ -1,6 +1,7 @@
 //! Samples, column by column.
 
 use ironbird_ir::Word;
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {
@@ -70,8 +71,9 @@ impl Batch {
         }
     }
 
-    pub(super) fn has_gaps(&self) -> bool {
-        !self.gaps.is_empty()
+    /// Forgets which cells of some rows lack a value.
+    pub(super) fn fill_gaps(&mut self, rows: Range<usize>) {
+        self.gaps.chunks_mut(self.capacity).for_each(|column| column[rows.clone()].fill(false));
     }
 
     pub(super) fn is_full(&self) -> bool {

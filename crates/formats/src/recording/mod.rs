@@ -1,9 +1,11 @@
 //! A recording, in any format, as batches of the samples of the signals that are wanted.
 
 mod batch;
+mod grid;
 mod hold;
 mod plain;
 mod rows;
+mod usual;
 
 pub use batch::{Batch, Cell};
 

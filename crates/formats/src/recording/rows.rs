@@ -14,7 +14,7 @@ pub(super) struct Rows<'a> {
     reader: Reader<'a>,
     /// The position and decoder of the times, and then of each wanted signal that has a column.
     columns: Vec<Option<(usize, Decoder)>>,
-    plain: Option<Plain>,
+    plain: Plain,
     row: Row,
     cells: Vec<Cell>,
     latest: i64,
@@ -51,10 +51,10 @@ impl<'a> Rows<'a> {
 
     pub fn fill(&mut self, batch: &mut Batch) -> Result<(), Diagnostic> {
         loop {
-            if let (Some(plain), Source::Text(text)) = (&self.plain, &mut self.reader.source) {
+            if let Source::Text(text) = &mut self.reader.source {
                 let (separator, rows) = (text.separator, batch.len());
                 let bytes = text.at_row().map_err(|error| within(&format!("`{}`", self.reader.header.file), error))?;
-                let length = plain.read(bytes, separator, &mut self.reader.notation, &mut self.latest, batch);
+                let length = self.plain.read(bytes, separator, self.reader.notation, &mut self.latest, batch);
                 text.skip_lines(length, (batch.len() - rows) as u64);
             }
             if batch.is_full() || !self.reader.next(&mut self.row)? {
@@ -102,4 +102,72 @@ fn advise(error: Diagnostic) -> Diagnostic {
 fn also(error: Diagnostic, advice: &str) -> Diagnostic {
     let hint = error.hint.as_ref().map_or_else(|| advice.into(), |hint| format!("{hint}\n{advice}"));
     error.hint(hint)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::quantity::Quantity;
+    use fastrand::Rng;
+    use ironbird_ir::Word;
+    use ironbird_ir::model::Type;
+
+    /// Mostly clean, with a share of everything that the fast way must leave alone.
+    fn table(rng: &mut Rng) -> String {
+        let (separator, mark) = [(",", "."), (";", ","), (";", "."), ("\t", ",")][rng.usize(..4)];
+        let (ending, rarity) = (["\n", "\r\n"][rng.usize(..2)], [20, 300, 3000][rng.usize(..3)]);
+        let (header, trailing) = (["note", "time", "p", "n", "x"].join(separator), separator.repeat(rng.usize(..2)));
+        let mut text = format!("{header}{ending}");
+        for row in 0..rng.usize(1..400) {
+            let real = format!("{:.*}", rng.usize(..3), rng.f64() * 2e3 - 1e3);
+            let bool = ["0", "1", "true", "False"][rng.usize(..4)].into();
+            let cells = ["a b".into(), format!("{row}.5"), bool, rng.i64(-99..1 << 40).to_string(), real];
+            let odd = ["", "", "NaN", "#N/A", " 1 ", "\"1\"", "1", "1.234", "1,234", "# a", "1\r", "1\n", "1e2", "5\""];
+            let spoilt =
+                |cell: String| if rng.usize(..rarity) == 0 { odd[rng.usize(..odd.len())].into() } else { cell };
+            let line = cells.map(|cell| cell.replace('.', mark)).map(spoilt).join(separator) + &trailing;
+            let odd = ["".into(), header.clone(), format!("{line}{separator}"), format!("{line}{separator}9")];
+            text += if rng.usize(..rarity) == 0 { &odd[rng.usize(..odd.len())] } else { &line };
+            text += ending;
+        }
+        text
+    }
+
+    /// The samples up to the first error, and that error.
+    fn samples(text: &str, is_fast: bool) -> (Vec<(Word, [Cell; 3])>, Option<String>) {
+        let wanted = [("p", Type::Bool), ("n", Type::Int), ("x", Type::Real)].map(|(name, ty)| Wanted {
+            quantity: Quantity::new(name, ty),
+            source: None,
+            is_optional: false,
+            max_age: None,
+        });
+        let mut batch = Batch::new(3);
+        let mut read = || {
+            let options =
+                crate::table::Options { expected: ["p", "n", "x"].map(Into::into).into(), ..Default::default() };
+            let mut rows = Rows::new(Reader::open("t", text.as_bytes(), &options)?, &wanted, &Options::default())?;
+            if is_fast {
+                return rows.fill(&mut batch);
+            }
+            while rows.reader.next(&mut rows.row)? {
+                rows.add_row(&mut batch)?;
+            }
+            Ok(())
+        };
+        let error = read().err().map(|error: Diagnostic| error.message);
+        let row = |(row, &time)| (time, [0, 1, 2].map(|column| batch.cell(row, column)));
+        (batch.times().iter().enumerate().map(row).collect(), error)
+    }
+
+    #[test]
+    fn the_fast_way_agrees_with_the_general_one() {
+        let mut total = 0;
+        for seed in 0..150 {
+            let text = table(&mut Rng::with_seed(seed));
+            let found = samples(&text, true);
+            assert_eq!(found, samples(&text, false), "seed {seed}");
+            total += found.0.len();
+        }
+        assert!(total > 10_000, "only {total} rows were read");
+    }
 }
