@@ -1,6 +1,8 @@
 """The workbench's API, driven as CI would drive it."""
 
+import array
 import io
+import json
 import re
 import zipfile
 
@@ -113,6 +115,31 @@ def test_a_passed_case_is_traced_only_while_the_project_is_unchanged(server, eve
     source.write_text(source.read_text().replace("1.5", "2.5"))
     assert refusal(server.request("GET", "/api/history/1/cases/1/trace")) == (422, "IB1509")
     assert server.request("GET", "/api/history/1/cases/2/trace")[0] == 200
+
+
+def unpack(packed):
+    """Each signal's values, by name."""
+    header, body = packed.split(b"\n", 1)
+    columns = {signal["name"]: [] for signal in json.loads(header)["signals"]}
+    numbers = iter(array.array("d", body))
+    for rows in numbers:
+        for values in columns.values():
+            runs = [(next(numbers), next(numbers)) for _ in range(int(next(numbers)))]
+            runs = runs or [(1, next(numbers)) for _ in range(int(rows))]
+            values.extend(value for length, value in runs for _ in range(int(length)))
+    return columns
+
+
+def test_a_packed_trace_has_the_values_of_the_csv(binary, tmp_path):
+    (tmp_path / "s.ib").write_text(LAG + 'scenario "S" { run 80 s; set gain.u = -3; run 120 s; check lag.y < 0 }')
+    with serving(binary, tmp_path) as server:
+        csv, packed = (
+            server.request("POST", f"/api/preview?format={f}", {"scenario": "S"})[1] for f in ("csv", "packed")
+        )
+        assert refusal(server.request("POST", "/api/preview?format=xml", {"scenario": "S"})) == (400, "IB1504")
+    columns = list(zip(*(line.split(",")[1:-1] for line in csv.decode().splitlines()), strict=True))
+    assert unpack(packed) == {name: list(map(float, values)) for name, *values in columns}
+    assert len(packed) < len(csv) / 5
 
 
 def test_one_run_at_a_time_and_stopping_keeps_its_evidence(binary, document, tmp_path):

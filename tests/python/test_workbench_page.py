@@ -3,14 +3,11 @@
 import contextlib
 import shutil
 import zipfile
-from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
+from workbench_page import MISSION, open_workbench  # noqa: F401 (a fixture)
 from workbench_server import ENDLESS, LAG, serving
 
-ROOT = Path(__file__).resolve().parents[2]
-AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 MARKUP = '<img src=x onerror=alert(1)> & "q" \\'
 STEPS = """
 scenario "Steps" {
@@ -21,83 +18,6 @@ scenario "Steps" {
 }
 campaign "All" { "Steps" }
 """
-MISSION = """system Cabin {
-  tick 1 s
-  input altitude: real [m]
-  input leak: bool
-  output masks: bool
-  machine Masks {
-    state Stowed { masks = false; when leak -> Dropped }
-    state Dropped { masks = true }
-  }
-}
-mission Flight {
-  phase Climb for 1 min points 2 { altitude: ramp(1000) }
-  phase Cruise for 2 min points 4
-  path "Nominal flight" nominal { Climb -> Cruise }
-}
-/// A leak drops the masks.
-requirement "MASKS" { always(leak => masks) }
-"""
-
-
-class Workbench:
-    def __init__(self, page, file):
-        self.page, self.file = page, file
-
-    def click(self, *names, role="button"):
-        for name in names:
-            self.page.get_by_role(role, name=name, exact=True).click()
-
-    def fill(self, fields):
-        for label, value in fields.items():
-            control = self.page.get_by_role("dialog").get_by_label(label, exact=True)
-            is_list = control.evaluate("control => control.tagName") == "SELECT"
-            (control.select_option if is_list else control.fill)(value)
-
-    def form(self, opener, fields, verb):
-        self.click(opener)
-        self.fill(fields)
-        self.click(verb)
-        expect(self.page.get_by_role("dialog")).to_have_count(0)
-
-    def sees(self, text):
-        expect(self.page.get_by_text(text).first).to_be_visible()
-
-    def save(self):
-        self.sees("Unsaved changes")
-        self.click("Save")
-        expect(self.page.get_by_role("group", name="Definition")).to_contain_text("Saved")
-        return self.file.read_bytes().decode()
-
-    def assert_accessible(self):
-        assert AXE.exists(), "axe is missing: run `npm ci`"
-        if not self.page.evaluate("'axe' in window"):
-            self.page.evaluate(AXE.read_text())
-        for scheme, only in ("light", "{}"), ("dark", "{runOnly: 'color-contrast'}"):
-            self.page.emulate_media(color_scheme=scheme)
-            found = self.page.evaluate(f"axe.run({only}).then(result => result.violations)")
-            serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-            assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
-
-
-@pytest.fixture
-def workbench(browser, binary, tmp_path):
-    """Serves a source and opens the page, which must raise no error and ask nothing of another server."""
-    expect.set_options(timeout=30_000)
-    page, trouble = browser.new_page(viewport={"width": 1280, "height": 720}), []
-    page.on("pageerror", trouble.append)
-    page.on("console", lambda message: "Content Security Policy" in message.text and trouble.append(message.text))
-    with contextlib.ExitStack() as stack:
-
-        def workbench(source):
-            (tmp_path / "s.ib").write_bytes(source.encode())
-            page.goto(stack.enter_context(serving(binary, tmp_path)).url)
-            return Workbench(page, tmp_path / "s.ib")
-
-        yield workbench
-        page.close()
-    assert trouble == []
 
 
 def test_the_worked_example(workbench, ironbird, tmp_path):
@@ -243,64 +163,6 @@ def test_a_run_can_be_cancelled(workbench):
     bench.sees("MIL · cancelled · 0/1")
 
 
-def test_a_spike_of_one_tick_is_drawn_at_every_zoom(workbench):
-    system = "system S { tick 1 ms; output spike: real; spike = if time == 30001 ms then 5 else 0 }\n"
-    bench = workbench(system + 'scenario "Long" { run 1 min; check spike == 0 }')
-    bench.click("Run scenario")
-    lane = bench.page.locator(".lane canvas")
-    tallest = """canvas => {
-      const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      const isLine = (x, y) => data[4 * (y * width + x) + 2] - data[4 * (y * width + x)] > 80;
-      const column = (x) => [...Array(height).keys()].filter((y) => isLine(x, y)).length;
-      return Math.max(...[...Array(width).keys()].map(column)) / height;
-    }"""
-    expect(bench.page.locator(".plot")).to_have_attribute("data-to", "60")
-    assert lane.evaluate(tallest) > 0.5
-    box = lane.bounding_box()
-    lane.hover(position={"x": 76 + (box["width"] - 92) / 2, "y": 20})
-    bench.click("Zoom in", "Zoom in", "Zoom in")
-    assert lane.evaluate(tallest) > 0.5
-
-
-def test_an_event_adds_cases_to_a_mission(workbench):
-    bench = workbench(MISSION)
-    bench.click("Missions", role="link")
-    heading = bench.page.get_by_role("heading", level=1)
-    expect(heading).to_have_text("Flight 1 case")
-    event = {"Event name": "Leak", "Occurs in": "Cruise", "Signal": "leak", "Segments": "set(true)"}
-    bench.form("Add event", event, "Apply")
-    expect(heading).to_have_text("Flight 5 cases")
-    bench.page.locator("svg a", has_text="Cruise").click()
-    bench.form("Edit Cruise", {"Test points": "3"}, "Apply")
-    expect(heading).to_have_text("Flight 4 cases")
-    expect(bench.page.locator(".lane").first).to_contain_text("altitude1000")
-    bench.assert_accessible()
-    bench.click("Save and run mission")
-    bench.sees("MIL · inconclusive · 3/4")
-    bench.click("Requirements", role="link")
-    expect(bench.page.get_by_role("row", name="A leak drops the masks.")).to_contain_text("3 passed, 1 vacuous")
-    bench.form(
-        "New requirement",
-        {"Requirement ID": "LOW", "Wording": "Stays low.", "Formula": "always(altitude < 9)"},
-        "Create",
-    )
-    bench.click("Save and run with coverage")
-    expect(bench.page.get_by_role("row", name="Stays low.")).to_contain_text("4 failed")
-    expect(bench.page.get_by_role("row", name="transition 1 0 1")).to_be_visible()
-    bench.assert_accessible()
-
-
-def test_a_mission_is_drafted_without_a_system(workbench):
-    bench = workbench('mission Trip { phase Cruise for "a while" points 2; path "Nominal" nominal { Cruise } }')
-    bench.click("Missions", role="link")
-    bench.form(
-        "Add event", {"Event name": "Leak", "Occurs in": "Cruise", "Signal": "leak", "Segments": "set(true)"}, "Apply"
-    )
-    expect(bench.page.get_by_role("heading", level=1)).to_have_text("Trip 3 cases")
-    bench.click("System", role="link")
-    bench.sees("No system to draw")
-
-
 def test_the_system_is_drawn_and_tests_are_generated(workbench):
     bench = workbench(MISSION)
     bench.click("System", role="link")
@@ -311,6 +173,27 @@ def test_the_system_is_drawn_and_tests_are_generated(workbench):
     bench.click("Generate tests")
     expect(bench.page.locator(".tile.covered")).to_have_text("1covered")
     bench.assert_accessible()
+
+
+def test_obligations_resolve_while_the_search_goes_on(workbench):
+    bench = workbench(
+        """system S {
+          tick 1 s
+          input x: real in 0..1
+          output y: real
+          y = sin(x) * sin(x) + cos(x) * cos(x)
+        }
+        goal "Easy" { x > 0.5 }
+        goal "Hard" { y > 1.0000001 }"""
+    )
+    bench.click("Generate", role="link")
+    bench.page.get_by_label("Budget").select_option("600")
+    bench.click("Generate tests")
+    expect(bench.page.get_by_role("row", name="Easy")).to_contain_text("reached")
+    expect(bench.page.get_by_role("row", name="Hard")).to_contain_text("open")
+    bench.assert_accessible()
+    bench.click("Cancel the run")
+    expect(bench.page.locator(".outcome")).to_contain_text("cancelled")
 
 
 def test_the_page_shows_nothing_without_the_token(browser, binary, tmp_path):

@@ -48,13 +48,38 @@ function annotate({ pen, width, height, x, ink }, { bands, marks }) {
   for (const mark of marks) pen.fillRect(Math.round(x(mark.time)) - 0.5, 0, 1.5, height);
 }
 
+/**
+ * A named bar for each stretch in one state. A stretch of one tick still takes a pixel.
+ * @param {ReturnType<typeof surface>} on @param {import("./trace.js").Signal} signal @param {number[]} rows @param {Scene} scene
+ */
+function drawStates({ pen, width, height, x, ink }, { values, labels }, rows, { time }) {
+  const starts = rows.filter((row, index) => index === 0 || values[row] !== values[rows[index - 1]]);
+  const edges = [...starts, rows[rows.length - 1]].map((row) => Math.min(Math.max(x(time[row]), MARGIN.left), width - MARGIN.right));
+  pen.textAlign = "left";
+  starts.forEach((row, index) => {
+    const [left, room, label] = [edges[index], edges[index + 1] - edges[index], labels[values[row]] ?? ""];
+    // Never red, which is for failures.
+    pen.fillStyle = `hsl(${170 + ((45 + 74 * values[row]) % 120)} 55% 55% / ${values[row] % 2 ? 0.3 : 0.16})`;
+    pen.fillRect(left, 4, room, height - 8);
+    ink("line");
+    if (index > 0) pen.fillRect(left, 4, 1, height - 8);
+    ink("text");
+    if (room > 24 && pen.measureText(label).width < room - 8) pen.fillText(label, left + 5, height / 2);
+  });
+}
+
 /** @param {HTMLCanvasElement} canvas @param {import("./trace.js").Signal} signal @param {Scene} scene */
-export function drawLane(canvas, { values, labels }, scene) {
+export function drawLane(canvas, signal, scene) {
+  const { values, labels } = signal;
   const on = surface(canvas, scene);
   const { pen, height, span, x, ink } = on;
   const { time, view } = scene;
   const last = Math.min(rowAt(time, view.to) + 1, time.length - 1);
   const rows = thin(values, rowAt(time, view.from), last, Math.max(1, span)).filter((row) => isFinite(values[row]));
+  if (labels.length > 0) {
+    annotate(on, scene);
+    return drawStates(on, signal, rows, scene);
+  }
   const seen = rows.map((row) => values[row]);
   const [low, high] = [Math.min(...seen), Math.max(...seen)];
   /** @param {number} value */
@@ -62,12 +87,11 @@ export function drawLane(canvas, { values, labels }, scene) {
   ink("rule");
   for (const at of on.times) pen.fillRect(Math.round(x(at)), 0, 1, height);
   pen.textAlign = "right";
-  const named = labels.length > 0 && high - low < 5 ? seen : [low, high];
-  for (const level of new Set(seen.length > 0 ? named : [])) {
+  for (const level of new Set(seen.length > 0 ? [low, high] : [])) {
     ink("rule");
     pen.fillRect(MARGIN.left, Math.round(y(level)), span, 1);
     ink("quiet");
-    pen.fillText(labels[level] ?? brief(level, 5), MARGIN.left - 8, y(level), MARGIN.left - 10);
+    pen.fillText(brief(level, 5), MARGIN.left - 8, y(level), MARGIN.left - 10);
   }
   annotate(on, scene);
   ink("line");

@@ -14,6 +14,9 @@ import { brief, confine, rowAt } from "./scale.js";
 const FIRST_LANES = 5;
 /** How many ticks show before and after the first mark. */
 const AROUND_MARK = { before: 300, after: 100 };
+const PLOT_KEYS =
+  "Drag, + or − zooms, and 0 shows all. Shift-drag or Shift ← → pans. ← → move the cursor, and [ ] to a change. " +
+  "A click or Enter sets a second cursor to measure from, and Escape removes it.";
 
 export class Plot {
   /**
@@ -33,14 +36,18 @@ export class Plot {
     this.home = marks.length > 0 ? confine(around, this.whole) : this.whole;
     this.scene = { time, view: this.home, marks, bands };
     this.cursor = at ?? this.whole.to;
+    /** The row of the second cursor. @type {number | undefined} */
+    this.pinned = undefined;
     /** @type {Map<import("./trace.js").Signal, { canvas: HTMLCanvasElement, value: HTMLElement }>} */
     this.lanes = new Map();
     this.axis = element("canvas", "axis");
     this.hairline = element("div", "hairline");
+    this.pinline = element("div", "hairline pinned");
     this.selection = element("div", "selection");
     this.readout = element("span", "readout");
-    this.area = element("div", "lanes", this.axis, this.hairline, this.selection);
-    this.root = element("figure", "plot", this.toolbar(), this.area);
+    this.area = element("div", "lanes", this.axis, this.hairline, this.pinline, this.selection);
+    Object.assign(this.area, { tabIndex: 0, role: "group", ariaLabel: `Plot. ${PLOT_KEYS}` });
+    this.root = element("figure", "plot", this.toolbar(), this.area, element("p", "quiet keys", PLOT_KEYS));
     const named = signals.flatMap((name) => trace.signals.filter((signal) => signal.name === name));
     [...new Set([...named, ...trace.signals])].slice(0, FIRST_LANES).forEach((signal) => this.add(signal));
     this.listen();
@@ -56,15 +63,13 @@ export class Plot {
       picker.selectedIndex = 0;
       this.draw();
     });
-    const middle = () => (this.scene.view.from + this.scene.view.to) / 2;
     const controls = [
       ...(this.scene.marks.length > 0 ? [button("Failure", () => this.show(this.home))] : []),
       button("Whole case", () => this.show(this.whole)),
-      button("Zoom in", () => this.zoom(0.5, this.inView(this.cursor) ? this.cursor : middle())),
-      button("Zoom out", () => this.zoom(2, middle())),
+      button("Zoom in", () => this.zoom(0.5)),
+      button("Zoom out", () => this.zoom(2)),
     ];
-    const help = element("span", "quiet", "Drag to zoom, Shift-drag to pan");
-    return element("figcaption", "toolbar", ...controls, picker, help, this.readout);
+    return element("figcaption", "toolbar", ...controls, picker, this.readout);
   }
 
   /** @param {import("./trace.js").Signal} signal */
@@ -77,7 +82,7 @@ export class Plot {
     });
     remove.ariaLabel = `Remove ${signal.name}`;
     const title = element("div", "title", element("code", "", signal.name), value, element("span", "quiet", signal.unit), remove);
-    const lane = element("div", "lane", title, canvas);
+    const lane = element("div", signal.labels.length > 0 ? "lane states" : "lane", title, canvas);
     this.axis.before(lane);
     this.lanes.set(signal, { canvas, value });
   }
@@ -102,10 +107,11 @@ export class Plot {
       const at = this.timeAt(event);
       if (anchor !== undefined && !event.shiftKey && Math.abs(this.xOf(at) - this.xOf(anchor)) > 4) {
         this.show({ from: Math.min(at, anchor), to: Math.max(at, anchor) });
-      }
+      } else if (anchor !== undefined && !event.shiftKey) this.pin(this.pinned === undefined);
       anchor = undefined;
       selection.style.width = "0";
     });
+    area.addEventListener("keydown", (event) => this.press(event));
     area.addEventListener("dblclick", () => this.show(this.whole));
     area.addEventListener("wheel", (event) => {
       if (!event.ctrlKey && !event.metaKey) return;
@@ -114,6 +120,71 @@ export class Plot {
     });
     new ResizeObserver(() => this.draw()).observe(area);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const { from, to } = this.scene.view;
+    const pan = (/** @type {number} */ by) => this.show({ from: from + by, to: to + by });
+    const go = (/** @type {number} */ way) =>
+      event.shiftKey ? pan((way * (to - from)) / 4) : this.nudge(way, (to - from) / 200);
+    /** @type {Record<string, () => void>} */
+    const keys = {
+      ArrowLeft: () => go(-1),
+      ArrowRight: () => go(1),
+      "+": () => this.zoom(0.5),
+      "=": () => this.zoom(0.5),
+      "-": () => this.zoom(2),
+      0: () => this.show(this.whole),
+      Home: () => this.reveal(this.whole.from),
+      End: () => this.reveal(this.whole.to),
+      "[": () => this.seekChange(-1),
+      "]": () => this.seekChange(1),
+      Enter: () => this.pin(true),
+      Escape: () => this.pin(false),
+    };
+    // Some keyboards need AltGr for brackets, and report it as Ctrl and Alt.
+    if (event.target !== this.area || !keys[event.key] || event.metaKey || event.ctrlKey !== event.altKey) return;
+    event.preventDefault();
+    keys[event.key]();
+  }
+
+  /** Moves the cursor by a time, and by at least a row. @param {number} way @param {number} by */
+  nudge(way, by) {
+    const { time } = this.trace;
+    const start = this.inView(this.cursor) ? this.cursor : this.middle();
+    const neighbour = time[rowAt(time, start) + way] ?? start;
+    this.reveal(way > 0 ? Math.max(neighbour, start + by) : Math.min(neighbour, start - by));
+  }
+
+  /** Goes to the nearest row in which a signal that is shown takes another value. @param {number} way */
+  seekChange(way) {
+    const { time } = this.trace;
+    const [start, columns] = [rowAt(time, this.cursor), [...this.lanes.keys()].map(({ values }) => values)];
+    let nearest = way > 0 ? time.length - 1 : 0;
+    for (const values of columns) {
+      for (let row = start + way; (nearest - row) * way > 0; row += way) {
+        if (!Object.is(values[row], values[row - 1])) nearest = row;
+      }
+    }
+    this.reveal(time[nearest]);
+  }
+
+  /** Moves the cursor, and the view with it if need be. @param {number} time */
+  reveal(time) {
+    this.point(time);
+    const half = (this.scene.view.to - this.scene.view.from) / 2;
+    if (!this.inView(this.cursor)) this.show({ from: this.cursor - half, to: this.cursor + half });
+  }
+
+  /** @param {boolean} isSet */
+  pin(isSet) {
+    this.pinned = isSet ? rowAt(this.trace.time, this.cursor) : undefined;
+    this.point(this.cursor);
+  }
+
+  middle() {
+    return (this.scene.view.from + this.scene.view.to) / 2;
   }
 
   /** Seconds for each pixel. */
@@ -136,8 +207,8 @@ export class Plot {
     return time >= this.scene.view.from && time <= this.scene.view.to;
   }
 
-  /** @param {number} factor @param {number} about */
-  zoom(factor, about) {
+  /** @param {number} factor */
+  zoom(factor, about = this.inView(this.cursor) ? this.cursor : this.middle()) {
     const { from, to } = this.scene.view;
     this.show({ from: about - (about - from) * factor, to: about + (to - about) * factor });
   }
@@ -152,10 +223,20 @@ export class Plot {
   point(time) {
     const row = rowAt(this.trace.time, time + this.tick / 2);
     this.cursor = this.trace.time[row];
-    this.readout.textContent = `${this.sampled ? "" : `tick ${row} · `}${brief(this.cursor, 12)} s`;
-    this.hairline.style.left = `${this.xOf(this.cursor)}px`;
-    this.hairline.hidden = !this.inView(this.cursor);
-    for (const [{ values, labels }, { value }] of this.lanes) value.textContent = labels[values[row]] ?? String(values[row]);
+    const [{ pinned }, moment] = [this, `${this.sampled ? "" : `tick ${row} · `}${brief(this.cursor, 12)} s`];
+    /** @param {Float64Array} values */
+    const change = (values) => (pinned === undefined ? "" : ` (Δ ${brief(values[row] - values[pinned], 9)})`);
+    this.readout.textContent = moment + change(this.trace.time);
+    this.place(this.hairline, this.cursor);
+    this.place(this.pinline, pinned === undefined ? NaN : this.trace.time[pinned]);
+    for (const [{ values, labels }, { value }] of this.lanes)
+      value.textContent = labels[values[row]] ?? values[row] + change(values);
+  }
+
+  /** @param {HTMLElement} line @param {number} time */
+  place(line, time) {
+    line.hidden = !this.inView(time);
+    line.style.left = `${this.xOf(time)}px`;
   }
 
   draw() {

@@ -18,11 +18,15 @@ import {
   section,
   table,
   toolbar,
+  total,
 } from "./ui.js";
 
 /** @typedef {import("./types.js").Case} Case */
 
 const PAGE_SIZE = 25;
+const TYPING_MS = 200;
+const FAILURES = ["error", "failed"];
+const VERDICTS = [...FAILURES, "inconclusive", "passed", "cancelled", "not_run"];
 /** A longer case is plotted only on request, since it may have to run again. */
 const MOST_TICKS_UNASKED = 500_000;
 
@@ -51,17 +55,21 @@ function comparisonPart({ comparison }) {
 
 /** @param {Case} result */
 function requirementsPart({ requirements }) {
-  const tags = Object.entries(requirements).map(([id, { verdict }]) =>
-    element("span", `badge ${verdict}`, `${id}: ${verdict}`),
-  );
-  return tags.length > 0 ? [toolbar(...tags)] : [];
+  const all = Object.entries(requirements);
+  const tested = all.filter(([, { verdict }]) => verdict !== "vacuous");
+  const tags = tested.map(([id, { verdict }]) => element("span", `badge ${verdict}`, `${id}: ${verdict}`));
+  const rest = all.length > tested.length ? [element("span", "quiet", `${all.length - tested.length} vacuous`)] : [];
+  return all.length > 0 ? [toolbar(element("span", "quiet", "Requirements"), ...tags, ...rest)] : [];
 }
 
 /** @param {string} path @param {Case} result */
 function plotPart(path, result) {
   if (result.ticks === 0 || result.verdict === "cancelled") return [];
   const plot = () =>
-    later(async () => plotOf(await request("GET", path), (tick) => annotationsOf(result, tick)), "Tracing…");
+    later(
+      async () => plotOf(await request("GET", path), ({ time }) => annotationsOf(result, time[1] ?? 0)),
+      "Tracing…",
+    );
   if (result.ticks <= MOST_TICKS_UNASKED) return [plot()];
   const place = element("div");
   place.append(action(`Plot ${counted(result.ticks, "tick")}`, () => place.replaceChildren(plot())));
@@ -92,7 +100,7 @@ function caseRow(run, { index, case: result }) {
     detail.lastChild?.before(
       ...requirementsPart(result),
       ...comparisonPart(result),
-      ...plotPart(`history/${run}/cases/${index}/trace`, result),
+      ...plotPart(`history/${run}/cases/${index}/trace?format=packed`, result),
     );
     reachable(place, detail);
   };
@@ -101,48 +109,78 @@ function caseRow(run, { index, case: result }) {
   return row;
 }
 
-/** @param {number} run @param {import("./types.js").Counts} counts */
-export function caseList(run, counts) {
-  const present = ["error", "failed", "inconclusive", "passed", "cancelled", "not_run"].filter(
-    (each) => counts[each] > 0,
-  );
-  const all = present.reduce((sum, each) => sum + counts[each], 0);
-  // In a long run, what went wrong would be hard to find among the rest.
-  let [verdict, skip, turn] = [all > PAGE_SIZE && ["error", "failed"].includes(present[0]) ? present[0] : "", 0, 0];
-  const [rows, position] = [element("div", "rows"), element("span", "readout")];
-  const page = Object.assign(element("input", "page"), { type: "number", min: 1, ariaLabel: "Page" });
-  /** @param {string} wanted @param {number} from */
-  const show = async (wanted, from) => {
-    const mine = ++turn;
-    /** @type {{ total: number, cases: { index: number, case: Case }[] }} */
-    const { total, cases } = await ask("GET", `history/${run}/cases?verdict=${wanted}&skip=${from}&limit=${PAGE_SIZE}`);
-    if (mine !== turn) return;
-    [verdict, skip] = [wanted, from];
-    filters.forEach((filter, at) => (filter.ariaPressed = String((present[at - 1] ?? "") === verdict)));
-    position.textContent =
-      total > 0 ? `${grouped(skip + 1)}–${grouped(skip + cases.length)} of ${grouped(total)}` : "No case";
-    Object.assign(page, { value: skip / PAGE_SIZE + 1, max: Math.ceil(total / PAGE_SIZE) });
-    [previous.disabled, next.disabled] = [skip === 0, skip + PAGE_SIZE >= total];
-    page.hidden = previous.hidden = next.hidden = total <= PAGE_SIZE;
-    const made = cases.map((numbered) => caseRow(run, numbered));
-    rows.replaceChildren(...made);
-    const first =
-      made.length === 1 ? made[0] : made[cases.findIndex((each) => ["failed", "error"].includes(each.case.verdict))];
-    if (first && mine === 1) first.open = true;
-  };
-  const filters = ["", ...present].map((each) =>
-    action(`${each.replace("_", " ") || "all"} ${grouped(counts[each] ?? all)}`, () => show(each, 0)),
-  );
-  const [previous, next] = [
-    action("Previous", () => show(verdict, skip - PAGE_SIZE)),
-    action("Next", () => show(verdict, skip + PAGE_SIZE)),
-  ];
-  const turnTo = () =>
-    show(verdict, (Math.max(1, Math.min(Math.floor(page.valueAsNumber) || 1, Number(page.max))) - 1) * PAGE_SIZE);
-  page.addEventListener("change", () => attempt(turnTo));
-  const fill = async () => {
-    await show(verdict, 0);
-    return element("div", "", toolbar(...filters, position, previous, page, next), rows);
-  };
-  return section("Cases", [], later(fill));
+/** @typedef {{ verdict: string, name: string, skip: number }} Query */
+
+export class CaseList {
+  rows = element("div", "rows");
+  position = Object.assign(element("span", "readout"), { role: "status" });
+  page = Object.assign(element("input", "page"), { type: "number", min: 1, ariaLabel: "Page" });
+  search = Object.assign(element("input"), { type: "search", placeholder: "Search", ariaLabel: "Search the cases" });
+  previous = action("Previous", () => this.show({ skip: this.query.skip - PAGE_SIZE }));
+  next = action("Next", () => this.show({ skip: this.query.skip + PAGE_SIZE }));
+
+  /** @param {number} run @param {import("./types.js").Counts} counts */
+  constructor(run, counts) {
+    const [present, all] = [VERDICTS.filter((verdict) => counts[verdict] > 0), total(counts)];
+    // In a long run, what went wrong would be hard to find among the rest.
+    const verdict = all > PAGE_SIZE && FAILURES.includes(present[0]) ? present[0] : "";
+    this.run = run;
+    /** @type {Query} */
+    this.query = { verdict, name: "", skip: 0 };
+    this.filters = ["", ...present].map((verdict) => {
+      const label = `${verdict.replace("_", " ") || "all"} ${grouped(counts[verdict] ?? all)}`;
+      return { verdict, button: action(label, () => this.show({ verdict, skip: 0 })) };
+    });
+    this.search.hidden = all < 2;
+    this.listen();
+    const buttons = this.filters.map(({ button }) => button);
+    const tools = toolbar(...buttons, this.search, this.position, this.previous, this.page, this.next);
+    const fill = () => this.show({}, true).then(() => element("div", "", tools, this.rows));
+    this.root = section("Cases", [], later(fill));
+  }
+
+  listen() {
+    const { page, search } = this;
+    page.addEventListener("change", () => {
+      const wanted = Math.max(1, Math.min(Math.floor(page.valueAsNumber) || 1, Number(page.max) || Infinity));
+      attempt(() => this.show({ skip: (wanted - 1) * PAGE_SIZE }));
+    });
+    let timer = 0;
+    search.addEventListener("input", () => {
+      clearTimeout(timer);
+      timer = setTimeout(() => attempt(() => this.show({ name: search.value.trim(), skip: 0 })), TYPING_MS);
+    });
+  }
+
+  /** @param {Partial<Query>} change */
+  async show(change, opensFailure = false) {
+    const query = (this.query = { ...this.query, ...change });
+    for (const { verdict, button } of this.filters) button.ariaPressed = String(verdict === query.verdict);
+    if (query.name) this.position.textContent = "Searching…";
+    const asked = new URLSearchParams({ ...query, skip: String(query.skip), limit: String(PAGE_SIZE) });
+    /** @type {{ total: number | null, cases: { index: number, case: Case }[] }} */
+    const { total, cases } = await ask("GET", `history/${this.run}/cases?${asked}`);
+    if (query !== this.query) return;
+    this.place(cases.length, total);
+    const rows = cases.map((numbered) => caseRow(this.run, numbered));
+    this.rows.replaceChildren(...(rows.length > 0 ? rows : [element("p", "quiet none", this.absence())]));
+    const failure = opensFailure ? cases.findIndex((each) => FAILURES.includes(each.case.verdict)) : -1;
+    const opened = rows.length === 1 ? rows[0] : rows[failure];
+    if (opened) opened.open = true;
+  }
+
+  /** @param {number} shown @param {number | null} total Null while a search has not counted them all. */
+  place(shown, total) {
+    const { skip } = this.query;
+    const range = `${grouped(skip + 1)}–${grouped(skip + shown)} of ${total === null ? "more" : grouped(total)}`;
+    this.position.textContent = shown > 0 ? range : "No case";
+    Object.assign(this.page, { value: skip / PAGE_SIZE + 1, max: total === null ? "" : Math.ceil(total / PAGE_SIZE) });
+    [this.previous.disabled, this.next.disabled] = [skip === 0, skip + PAGE_SIZE >= (total ?? Infinity)];
+    this.page.hidden = this.previous.hidden = this.next.hidden = this.previous.disabled && this.next.disabled;
+  }
+
+  absence() {
+    const { verdict, name } = this.query;
+    return name ? `No ${verdict.replace("_", " ")} case has “${name}” in its name.` : "There is no case here.";
+  }
 }

@@ -25,11 +25,6 @@ export function replace(piece, text) {
   return splice(piece.source, piece.start, piece.end, text);
 }
 
-/** Replaces what stands before a statement's block. @param {Piece} piece @param {string} text */
-export function replaceHead(piece, text) {
-  return piece.block ? splice(piece.source, piece.start, piece.block.start, `${text} `) : replace(piece, text);
-}
-
 /** Its `///` lines go with it, since they would otherwise document the next item. @param {Piece} piece */
 export function remove(piece) {
   const [{ source, start, end }, { before, after, isAlone, indent }] = [piece, surroundings(piece)];
@@ -51,27 +46,34 @@ export function swap(first, second) {
   return [splice(source, a[0], a[1], source.slice(b[0], b[1])), splice(source, b[0], b[1], source.slice(a[0], a[1]))];
 }
 
-/** @param {Piece} piece @param {string} text */
-export function insertAfter(piece, text) {
-  const [{ source, end }, { isAlone, indent }] = [piece, surroundings(piece)];
-  const at = isAlone ? source.nextLine(end) : end;
-  return splice(source, at, at, isAlone ? `${indent}${text}\n` : `; ${text}`);
+/** @param {string} indent @param {string[]} texts */
+function lines(indent, texts) {
+  return texts.map((text) => `${text.replace(/^/gm, indent)}\n`).join("");
+}
+
+/** @param {Piece} piece @param {string[]} texts */
+export function insertAfter(piece, ...texts) {
+  const [{ source, end }, { before, after, indent }] = [piece, surroundings(piece)];
+  // It may share its line with others, as long as that holds no brace of their block.
+  const endsLine = /^[\s;]*(\/\/.*)?\s*$/.test(after) && !before.includes("{");
+  const at = endsLine ? source.nextLine(end) : end;
+  return splice(source, at, at, endsLine ? lines(indent, texts) : `; ${texts.join("; ")}`);
 }
 
 /** @param {Piece} piece @param {string} text */
 export function insertBefore(piece, text) {
   const [{ source, start }, { isAlone, indent }] = [piece, surroundings(piece)];
   const at = isAlone ? source.commentsAbove(start, "//") : start;
-  return splice(source, at, at, isAlone ? `${indent}${text}\n` : `${text}; `);
+  return splice(source, at, at, isAlone ? lines(indent, [text]) : `${text}; `);
 }
 
-/** Adds a last statement to another's block, which is made if need be. @param {Piece} owner @param {string} text */
-export function append(owner, text) {
+/** Adds last statements to another's block, which is made if need be. @param {Piece} owner @param {string[]} texts */
+export function append(owner, ...texts) {
   const [{ source, block, statements }, { indent }] = [owner, surroundings(owner)];
-  if (statements.length > 0) return insertAfter(statements[statements.length - 1], text);
-  if (!block) return splice(source, owner.end, owner.end, ` { ${text} }`);
+  if (statements.length > 0) return insertAfter(statements[statements.length - 1], ...texts);
+  if (!block) return splice(source, owner.end, owner.end, ` { ${texts.join("; ")} }`);
   const held = source.slice(block.start + 1, block.end - 1).trimEnd();
-  return replace(block, `{${held}\n${indent}${INDENT}${text}\n${indent}}`);
+  return replace(block, `{${held}\n${lines(indent + INDENT, texts)}${indent}}`);
 }
 
 /** Adds an item at the end of a file, after an empty line. @param {Source} source @param {string} text */
@@ -84,8 +86,12 @@ export function appendItem(source, text) {
 /** @param {Change[]} changes @returns {import("./types.js").Draft[]} */
 export function draftsOf(changes) {
   return [...new Set(changes.map((change) => change.source))].map((source) => {
-    const own = changes.filter((change) => change.source === source).sort((a, b) => a.start - b.start);
+    const own = changes.filter((change) => change.source === source).sort((a, b) => a.start - b.start || a.end - b.end);
     const text = own.map((change, at) => source.slice(own[at - 1]?.end ?? 0, change.start) + change.text).join("");
-    return { path: source.file.path, text: text + source.slice(own[own.length - 1].end), base: source.base };
+    return {
+      path: source.file.path,
+      text: text + source.slice(Math.max(...own.map(({ end }) => end))),
+      base: source.base,
+    };
   });
 }

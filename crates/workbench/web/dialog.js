@@ -14,6 +14,8 @@ import { action, element, reachable, toolbar, trouble } from "./ui.js";
  * @property {(values: Values) => string} [hint]
  * @property {(values: Values) => string | false} [fault]
  * @property {boolean} [long] It takes many lines, which are kept as they are typed.
+ * @property {boolean} [many] Any number of the options are ticked. Its value has one on each line.
+ * @property {boolean} [narrow] It shares its row with another.
  * @property {boolean} [steers] Which fields there are depends on it.
  *
  * @typedef {object} Form
@@ -45,8 +47,30 @@ export function focusOn(key) {
   if (found instanceof HTMLElement) found.focus({ preventScroll: true });
 }
 
+/** What is ticked in a field of many. @param {string} [value] */
+export function chosen(value = "") {
+  return value.split("\n").flatMap((line) => line.trim() || []);
+}
+
+/** @param {[string, string][]} options @param {string[]} ticked */
+function checkboxes(options, ticked) {
+  const unlisted = ticked.filter((value) => options.every(([each]) => each !== value));
+  const boxes = [...options, ...asOptions(unlisted)].map(([value, label]) => {
+    const box = Object.assign(element("input"), { type: "checkbox", value, checked: ticked.includes(value) });
+    return element("label", "", box, label);
+  });
+  return Object.assign(element("div", "choices", ...boxes), { role: "group" });
+}
+
+/** @param {HTMLElement} control */
+function valueOf(control) {
+  if ("value" in control) return String(control.value);
+  return [...control.querySelectorAll("input")].flatMap((box) => (box.checked ? [box.value] : [])).join("\n");
+}
+
 /** @param {Field} field @param {string} value */
-function controlFor({ options, long, missing }, value) {
+function controlFor({ options, long, missing, many }, value) {
+  if (options && many) return checkboxes(options, chosen(value));
   if (!options)
     return Object.assign(element(long ? "textarea" : "input"), { value, spellcheck: false, autocomplete: "off" });
   const isListed = options.some(([each]) => each === value) || (!value && !missing);
@@ -61,8 +85,9 @@ function fieldRow(field, values) {
   control.id = label.htmlFor = control.dataset.key = `field-${field.key}`;
   [hint.id, list.id] = [`hint-${field.key}`, `list-${field.key}`];
   control.setAttribute("aria-describedby", hint.id);
+  if (field.many) control.ariaLabel = field.label;
   if (field.suggest) control.setAttribute("list", list.id);
-  const read = () => (values[field.key] = field.long ? control.value : control.value.trim());
+  const read = () => (values[field.key] = field.long ? valueOf(control) : valueOf(control).trim());
   const update = () => {
     hint.textContent = field.hint?.(values) ?? "";
     const suggested = field.suggest?.(values) ?? [];
@@ -71,7 +96,13 @@ function fieldRow(field, values) {
     return values[field.key] ? field.fault?.(values) : field.missing;
   };
   read();
-  return { field, control, read, update, root: element("div", "field", label, control, hint, list) };
+  return {
+    field,
+    control,
+    read,
+    update,
+    root: element("div", field.narrow ? "field narrow" : "field", label, control, hint, list),
+  };
 }
 
 /** @param {Form} form */
@@ -89,9 +120,13 @@ export function openForm({ title, verb, fields, values = {}, apply }) {
     lacks.replaceChildren(...faults.map((fault) => element("p", "", fault)));
     submit.disabled = faults.length > 0;
   };
-  const lay = () => {
-    rows = fields(values).map((field) => fieldRow(field, values));
-    place.replaceChildren(...rows.map((row) => row.root));
+  const lay = (/** @type {(typeof rows)[0] | undefined} */ kept) => {
+    // The control in use stays where it is, and so keeps its focus and its caret.
+    rows = fields(values).map((field) => (field.key === kept?.field.key ? kept : fieldRow(field, values)));
+    for (const root of [...place.children]) if (root !== kept?.root) root.remove();
+    const [roots, at] = [rows.map((row) => row.root), kept ? rows.indexOf(kept) : -1];
+    place.prepend(...roots.slice(0, Math.max(0, at)));
+    place.append(...roots.slice(at + 1));
     update();
   };
   const form = element(
@@ -105,11 +140,10 @@ export function openForm({ title, verb, fields, values = {}, apply }) {
     ),
   );
   form.addEventListener("input", ({ target }) => {
-    const row = rows.find(({ control }) => control === target);
+    const row = rows.find(({ control }) => target instanceof Node && control.contains(target));
     row?.read();
-    if (!row?.field.steers) return update();
-    lay();
-    focusOn(row.control.id);
+    if (row?.field.steers) lay(row);
+    else update();
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -120,7 +154,7 @@ export function openForm({ title, verb, fields, values = {}, apply }) {
     };
     apply(values).then(() => dialog.close(), refused);
   });
-  lay();
+  lay(undefined);
   const dialog = openDialog(title, form);
 }
 

@@ -89,7 +89,7 @@ export function canvas(name, frames, shapes, below = 0) {
   };
   const drawn = shape("svg", view, head, ...shapes);
   // It shrinks to fit while it stays legible, and scrolls beyond that.
-  drawn.style.minWidth = `${0.72 * width}px`;
+  drawn.style.minWidth = `${0.66 * width}px`;
   return element("div", "drawing", drawn);
 }
 

@@ -1,13 +1,16 @@
 // Editing that is the same in every view: as text, in a file of one's choice, and after a conflict.
 
 import { ask } from "./api.js";
-import { remove, splice } from "./changes.js";
-import { asOptions, openDialog, openForm } from "./dialog.js";
+import { splice } from "./changes.js";
+import { asOptions, focusOn, openDialog, openForm } from "./dialog.js";
 import { spelt } from "./source.js";
 import { store } from "./store.js";
 import { action, element, quiet, section, toolbar } from "./ui.js";
 
-/** @typedef {import("./source.js").Piece} Piece */
+/**
+ * @typedef {import("./source.js").Piece} Piece
+ * @typedef {import("./changes.js").Change} Change
+ */
 
 /** @param {string} title @param {import("./source.js").Source} source */
 export function editText(title, source, start = 0, end = source.bytes.length) {
@@ -27,12 +30,30 @@ export function textButton(piece) {
   });
 }
 
-/** @param {Piece} piece @param {string} name @param {() => unknown} edit */
-export function rowTools(piece, name, edit) {
+/** @param {string} name @param {() => unknown} edit @param {() => Change[]} remove */
+export function rowTools(name, edit, remove) {
   return [
     action("Edit", edit, { name: `Edit ${name}`, style: "plain" }),
-    action("Remove", () => store.apply([remove(piece)]), { name: `Remove ${name}`, style: "plain" }),
+    action("Remove", () => store.apply(remove()), { name: `Remove ${name}`, style: "plain" }),
   ];
+}
+
+/**
+ * The tools of one of several entries that have an order. The focus follows one that moves.
+ * @param {(position: number) => string} name @param {number} at @param {number} count
+ * @param {{ edit: () => unknown, swap: (first: number) => Change[], remove: () => Change[] }} work
+ */
+export function listTools(name, at, count, { edit, swap, remove }) {
+  const mover = (/** @type {number} */ by) => {
+    const label = (/** @type {number} */ position) => `Move ${name(position)} ${by < 0 ? "up" : "down"}`;
+    const move = async () => {
+      await store.apply(swap(Math.min(at, at + by)));
+      [`Edit ${name(at + by)}`, label(at + by)].forEach(focusOn);
+    };
+    const disabled = at + by < 0 || at + by >= count;
+    return action(by < 0 ? "↑" : "↓", move, { name: label(at), style: "plain", disabled });
+  };
+  return [...(count > 1 ? [mover(-1), mover(1)] : []), ...rowTools(name(at), edit, remove)];
 }
 
 /** @type {import("./dialog.js").Field} */

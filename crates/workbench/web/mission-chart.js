@@ -3,7 +3,7 @@
 import { canvas, drawArrow, drawBox, layers, sizeOf } from "./drawing.js";
 import { shape } from "./ui.js";
 
-const [GAP, ROW, EVENT_ROW] = [44, 78, 36];
+const [GAP, ROW, EVENT_ROW] = [26, 66, 30];
 
 /** A leg that is left at an event goes no further than the event can occur. @param {import("./types.js").Path} path @param {import("./types.js").Chart} chart */
 function flownLegs({ legs, triggers }, { events }) {
@@ -27,9 +27,32 @@ function movesOf(path, chart) {
   return [...along, ...leaving];
 }
 
-/** @param {import("./types.js").Chart} chart @param {import("./drawing.js").Box[]} boxes @param {number[]} layer */
-function phaseFrames({ paths, events }, boxes, layer) {
+/**
+ * A phase off the nominal path takes the first row that is free as far as its arrows reach.
+ * @param {import("./types.js").Chart} chart @param {number[]} layer @param {import("./drawing.js").Arrow[]} moves
+ */
+function phaseRows({ paths }, layer, moves) {
   const nominal = paths.find((path) => path.class === "Nominal")?.legs[0] ?? [];
+  /** @type {{ row: number, first: number, last: number }[]} */
+  const taken = [];
+  return layer.map((first, phase) => {
+    if (nominal.includes(phase)) return 0;
+    const last = Math.max(first, ...moves.filter(({ from }) => from === phase).map(({ to }) => layer[to] - 1));
+    let row = Math.min(1, nominal.length);
+    while (taken.some((other) => other.row === row && other.first <= last && first <= other.last)) row++;
+    taken.push({ row, first, last });
+    return row;
+  });
+}
+
+/** @param {import("./types.js").Chart} chart @param {import("./drawing.js").Box[]} boxes @param {import("./drawing.js").Arrow[]} moves */
+function phaseFrames(chart, boxes, moves) {
+  // Phases that no path reaches yet stand side by side.
+  const isFlown = (/** @type {number} */ phase) => moves.some(({ from, to }) => from === phase || to === phase);
+  const flown = layers(boxes.length, moves);
+  let free = moves.length > 0 ? Math.max(...flown) + 1 : 0;
+  const layer = flown.map((at, phase) => (isFlown(phase) ? at : free++));
+  const [{ events }, rows] = [chart, phaseRows(chart, layer, moves)];
   // Wide enough for the name of each event that occurs in it alone.
   const sizes = boxes.map(sizeOf).map(({ width, height }, at) => {
     const own = events.filter(({ phases }) => phases.length === 1 && phases[0] === at);
@@ -39,11 +62,8 @@ function phaseFrames({ paths, events }, boxes, layer) {
     Math.max(0, ...sizes.filter((_, box) => layer[box] === at).map(({ width }) => width)),
   );
   return sizes.map(({ height }, box) => {
-    const row = nominal.includes(box)
-      ? 0
-      : layer.filter((at, other) => at === layer[box] && other <= box && !nominal.includes(other)).length;
     const x = widths.slice(0, layer[box]).reduce((sum, width) => sum + width + GAP, 0);
-    return { x, y: events.length * EVENT_ROW + 14 + row * ROW, width: widths[layer[box]], height };
+    return { x, y: events.length * EVENT_ROW + 14 + rows[box] * ROW, width: widths[layer[box]], height };
   });
 }
 
@@ -60,20 +80,24 @@ export function missionChart(chart, route) {
       chart.paths.flatMap((each) => movesOf(each, chart)).map((move) => [`${move.from} ${move.to}`, move]),
     ).values(),
   ];
+  const grouped = chart.groups.find(({ name }) => name === route.group)?.phases ?? [];
   const taken = path ? movesOf(path, chart) : [];
   const boxes = chart.phases.map(({ name, ending }, at) => {
-    const isLit = name === route.phase || (path ? flownLegs(path, chart) : []).some((leg) => leg.includes(at));
+    const isLit = name === route.phase || (path ? flownLegs(path, chart) : [grouped]).some((leg) => leg.includes(at));
     return {
       title: name,
-      detail: ending.length > 26 ? `${ending.slice(0, 25)}…` : ending || " ",
+      detail: ending.length > 16 ? `${ending.slice(0, 15)}…` : ending || " ",
       style: isLit ? "lit" : "",
       to: to("phase", name),
     };
   });
-  const frames = phaseFrames(chart, boxes, layers(boxes.length, moves));
+  const frames = phaseFrames(chart, boxes, moves);
   const arrows = moves.map(({ from, to, branches }) => {
+    // It keeps to its row until it is beside its end.
+    const lane = { ...frames[from], x: frames[to].x - GAP, width: 0 };
+    const isLong = lane.x > frames[from].x + frames[from].width && frames[from].y > frames[to].y;
     const arrow = drawArrow(
-      [frames[from], frames[to]],
+      [frames[from], ...(isLong ? [lane] : []), frames[to]],
       "",
       taken.some((move) => move.from === from && move.to === to) ? "lit" : "",
     );
@@ -85,7 +109,7 @@ export function missionChart(chart, route) {
     const box = { title: name, style: isLit ? "event lit" : "event", to: to("event", name) };
     const x = Math.min(...phases.map((phase) => frames[phase].x), frames[phases[0]]?.x ?? 0);
     const width = Math.max(sizeOf(box).width, ...phases.map((phase) => frames[phase].x + frames[phase].width - x));
-    return { box, frame: { x, y: at * EVENT_ROW, width, height: 26 } };
+    return { box, frame: { x, y: at * EVENT_ROW, width, height: 24 } };
   });
   const points = chart.phases.flatMap(({ points }, at) => {
     const { x, y, width } = frames[at];

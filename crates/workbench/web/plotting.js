@@ -1,4 +1,4 @@
-// Plots a trace as it comes from the server.
+// Plots a trace as it comes from the server: packed, or as the CSV that history kept.
 
 import { Plot } from "../../evidence/web/plot.js";
 import { parseTrace } from "../../evidence/web/trace.js";
@@ -6,53 +6,64 @@ import { quiet } from "./ui.js";
 
 /** @typedef {import("../../evidence/web/trace.js").Trace} Trace */
 
-/** A stretch at a time, since a long trace is more text than one string holds. @param {Response} response */
-async function readStretches(response) {
-  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
-  /** @type {Trace[]} */
-  const stretches = [];
-  let [header, rest] = ["", ""];
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    rest += chunk.value;
-    if (!header) {
-      header = rest.slice(0, rest.indexOf("\n") + 1);
-      rest = rest.slice(header.length);
+/** Where each block's first row and each of its columns are. @param {Float64Array} numbers @param {number} columns */
+function packedBlocks(numbers, columns) {
+  const blocks = [];
+  for (let [at, first] = [0, 0]; at < numbers.length;) {
+    const rows = numbers[at++];
+    const starts = [];
+    for (let column = 0; column < columns; column++) {
+      starts.push(at);
+      at += 1 + (2 * numbers[at] || rows);
     }
-    const end = rest.lastIndexOf("\n") + 1;
-    if (end > 0) stretches.push(parseTrace(header + rest.slice(0, end)));
-    rest = rest.slice(end);
+    blocks.push({ first, rows, starts });
+    first += rows;
   }
-  return stretches;
+  return blocks;
 }
 
-/** @param {Float64Array[]} stretches */
-function joined(stretches) {
-  const whole = new Float64Array(stretches.reduce((length, stretch) => length + stretch.length, 0));
-  let at = 0;
-  for (const stretch of stretches) {
-    whole.set(stretch, at);
-    at += stretch.length;
+/** @param {Float64Array} numbers @param {number} start @param {Float64Array} values A block's part of a column. */
+function unpackColumn(numbers, start, values) {
+  const runs = numbers[start];
+  if (runs === 0) values.set(numbers.subarray(start + 1, start + 1 + values.length));
+  for (let [at, row] = [start + 1, 0]; at < start + 1 + 2 * runs; at += 2) {
+    // Memory that is never written costs nothing.
+    if (numbers[at + 1] !== 0) values.fill(numbers[at + 1], row, row + numbers[at]);
+    row += numbers[at];
   }
-  return whole;
 }
 
-/** Each stretch has numbered the variants in its own order. @param {Trace["signals"]} stretches */
-function joinedSignal(stretches) {
-  const labels = [...new Set(stretches.flatMap((stretch) => stretch.labels))];
-  const renumbered = stretches.map(({ values, labels: own }) => {
-    const numbers = own.map((label) => labels.indexOf(label));
-    return own.length > 0 ? values.map((value) => numbers[value]) : values;
-  });
-  return { ...stretches[0], labels, values: joined(renumbered) };
+/** A signal is unpacked only once it is shown. @param {ArrayBuffer} packed @returns {Trace} */
+function unpack(packed) {
+  const end = new Uint8Array(packed).indexOf("\n".charCodeAt(0)) + 1;
+  /** @type {{ tick_ns: number, signals: { name: string, unit: string, labels: string[] }[] }} */
+  const { tick_ns, signals } = JSON.parse(new TextDecoder().decode(new Uint8Array(packed, 0, end)));
+  const numbers = new Float64Array(packed, end);
+  const blocks = packedBlocks(numbers, signals.length);
+  const time = new Float64Array(blocks.reduce((sum, { rows }) => sum + rows, 0));
+  for (let row = 0; row < time.length; row++) time[row] = (row * tick_ns) / 1e9;
+  const valuesOf = (/** @type {number} */ column) => {
+    const values = new Float64Array(time.length);
+    for (const { first, rows, starts } of blocks)
+      unpackColumn(numbers, starts[column], values.subarray(first, first + rows));
+    return values;
+  };
+  /** @type {Float64Array[]} */
+  const unpacked = [];
+  return {
+    time,
+    signals: signals.map((heading, column) => ({
+      ...heading,
+      get values() {
+        return (unpacked[column] ??= valuesOf(column));
+      },
+    })),
+  };
 }
 
-/** @param {Response} response @param {(tick: number) => import("../../evidence/web/plot.js").Annotations} annotate */
+/** @param {Response} response @param {(trace: Trace) => import("../../evidence/web/plot.js").Annotations} annotate */
 export async function plotOf(response, annotate) {
-  const stretches = await readStretches(response);
-  if (stretches.length === 0) return quiet("The trace is empty.");
-  const signals = stretches[0].signals.map((_, column) =>
-    joinedSignal(stretches.map((stretch) => stretch.signals[column])),
-  );
-  const time = joined(stretches.map((stretch) => stretch.time));
-  return new Plot({ time, signals }, annotate(time[1] ?? 0)).root;
+  const isText = response.headers.get("Content-Type")?.startsWith("text/csv");
+  const trace = isText ? parseTrace(await response.text()) : unpack(await response.arrayBuffer());
+  return trace.time.length > 0 ? new Plot(trace, annotate(trace)).root : quiet("The trace is empty.");
 }

@@ -1,7 +1,7 @@
 // The view of past runs.
 
 import { ask, download } from "./api.js";
-import { caseList } from "./case-list.js";
+import { CaseList } from "./case-list.js";
 import { changesPart } from "./run-changes.js";
 import {
   action,
@@ -111,7 +111,7 @@ async function runPart(id) {
     ),
     ...remarks(record),
     downloads(id, record),
-    caseList(id, counts),
+    new CaseList(id, counts).root,
     changesPart(
       id,
       work.history.filter((run) => run.id !== id).map((run) => [String(run.id), `Run ${run.id} · ${runTitle(run)}`]),

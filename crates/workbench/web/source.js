@@ -30,6 +30,15 @@ export class Source {
     return this.bytes.indexOf(NEWLINE, at) + 1 || this.bytes.length;
   }
 
+  /** The byte at a place, or -1 if that is in another file. @param {import("./types.js").Place | undefined} place */
+  offsetOf(place) {
+    if (place?.file !== this.file.shown) return -1;
+    let start = 0;
+    for (let line = 1; line < place.line; line++) start = this.nextLine(start);
+    const characters = [...this.slice(start, this.nextLine(start))].slice(0, (place.column ?? 1) - 1);
+    return start + new TextEncoder().encode(characters.join("")).length;
+  }
+
   /** Where the comment lines straight above a line begin. @param {number} at @param {string} marker */
   commentsAbove(at, marker) {
     let start = this.lineStart(at);
@@ -44,15 +53,14 @@ export class Source {
   }
 }
 
-export class Piece {
-  /** @param {Source} source @param {import("./types.js").Outline} outline */
-  constructor(source, { kind, start, end, pieces = [] }) {
+/** Pieces that stand side by side. */
+export class Stretch {
+  /** @param {Source} source @param {Piece[]} pieces */
+  constructor(source, pieces, start = pieces[0]?.start ?? 0, end = pieces.at(-1)?.end ?? 0) {
     this.source = source;
-    this.kind = kind;
+    this.pieces = pieces;
     this.start = start;
     this.end = end;
-    /** @type {Piece[]} */
-    this.pieces = pieces.map((outline) => new Piece(source, outline));
   }
 
   get text() {
@@ -88,16 +96,42 @@ export class Piece {
     return this.source.slice(0, this.start).split("\n").length;
   }
 
+  /** @param {import("./types.js").Place | undefined} place */
+  holds(place) {
+    const at = this.source.offsetOf(place);
+    return this.start <= at && at < this.end;
+  }
+
   /** Its `///` lines. */
   get doc() {
     const lines = this.source.slice(this.source.commentsAbove(this.start, "///"), this.source.lineStart(this.start));
     return lines.replace(/^\s*\/\/\/ ?/gm, "").trim();
   }
 
-  /** The text of its pieces from one position up to another. @param {number} from @param {number} [to] */
+  /** Its pieces from one position up to another. @param {number} from @param {number} [to] */
+  stretch(from, to) {
+    return new Stretch(this.source, this.pieces.slice(from, to));
+  }
+
+  /** The text of those. @param {number} from @param {number} [to] */
   between(from, to) {
-    const pieces = this.pieces.slice(from, to);
-    return pieces.length > 0 ? this.source.slice(pieces[0].start, pieces[pieces.length - 1].end) : "";
+    return this.stretch(from, to).text;
+  }
+
+  /** What stands between each two of a mark. @param {string} mark @param {(piece: Piece) => boolean} begins Starts one without a mark. */
+  split(mark, begins = () => false) {
+    /** @type {Piece[][]} */
+    const parts = [[]];
+    for (const piece of this.pieces) {
+      if (piece.text === mark || begins(piece)) parts.push([]);
+      if (piece.text !== mark) parts[parts.length - 1].push(piece);
+    }
+    return parts.filter((part) => part.length > 0).map((part) => new Stretch(this.source, part));
+  }
+
+  /** Of a piece in brackets. */
+  get arguments() {
+    return this.stretch(1, -1).split(",");
   }
 
   /**
@@ -113,6 +147,24 @@ export class Piece {
     ];
     return Object.fromEntries(cuts.map(clause));
   }
+}
+
+export class Piece extends Stretch {
+  /** @param {Source} source @param {import("./types.js").Outline} outline */
+  constructor(source, { kind, start, end, pieces = [] }) {
+    super(
+      source,
+      pieces.map((outline) => new Piece(source, outline)),
+      start,
+      end,
+    );
+    this.kind = kind;
+  }
+}
+
+/** The reverse of `clauses`, for those that have a text. @param {string[]} words @param {Record<string, string>} texts */
+export function writeClauses(words, texts) {
+  return words.map((word) => (texts[word] ? ` ${word} ${texts[word]}` : "")).join("");
 }
 
 /** A string as the language writes it. @param {string} text */

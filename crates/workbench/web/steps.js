@@ -2,12 +2,12 @@
 
 import { AS_TEXT, SETTINGS, STEPS } from "./actions.js";
 import { append, insertBefore, remove, replace, swap } from "./changes.js";
-import { focusOn, openForm } from "./dialog.js";
-import { nameField, rowTools, textButton } from "./editing.js";
+import { openForm } from "./dialog.js";
+import { listTools, nameField, rowTools, textButton } from "./editing.js";
 import { converted } from "./signals.js";
 import { quoted } from "./source.js";
 import { store } from "./store.js";
-import { action, code, counted, element, go, problems, quiet, section } from "./ui.js";
+import { action, capitalised, code, counted, element, go, problems, quiet, section } from "./ui.js";
 
 /** @typedef {import("./source.js").Piece} Piece */
 
@@ -61,14 +61,8 @@ function wording(scenario, step) {
     code(step.keyword ? step.between(1) : step.text),
     element("span", "quiet", other && ` (${other})`),
   );
-  const own = store.diagnostics.filter(
-    ({ place }) => place?.file === step.source.file.shown && place.line === step.line,
-  );
-  const word = element(
-    "b",
-    "",
-    step.keyword.replace(/^./, (first) => first.toUpperCase()),
-  );
+  const own = store.diagnostics.filter(({ place }) => step.holds(place));
+  const word = element("b", "", capitalised(step.keyword));
   return element(
     "div",
     "wording",
@@ -79,16 +73,6 @@ function wording(scenario, step) {
   );
 }
 
-/** @param {Piece[]} steps @param {number} at @param {number} by */
-function moveButton(steps, at, by) {
-  const name = (/** @type {number} */ position) => `Move step ${position + 1} ${by < 0 ? "up" : "down"}`;
-  const move = async () => {
-    await store.apply(swap(steps[at], steps[at + by]));
-    [`Edit step ${at + by + 1}`, name(at + by)].forEach(focusOn);
-  };
-  return action(by < 0 ? "↑" : "↓", move, { name: name(at), style: "plain", disabled: !steps[at + by] });
-}
-
 /** @param {Piece} scenario @param {Record<string, string>} route */
 function stepList(scenario, { line, source }) {
   const steps = scenario.statements.filter((step) => !isSetting(step));
@@ -96,11 +80,11 @@ function stepList(scenario, { line, source }) {
   const alike = steps.filter((step) => source?.includes(step.text));
   const target = alike.find((step) => step.line === Number(line)) ?? alike[0];
   const rows = steps.map((step, at) => {
-    const tools = [
-      moveButton(steps, at, -1),
-      moveButton(steps, at, 1),
-      ...rowTools(step, `step ${at + 1}`, () => editStep(scenario, step)),
-    ];
+    const tools = listTools((position) => `step ${position + 1}`, at, steps.length, {
+      edit: () => editStep(scenario, step),
+      swap: (first) => swap(steps[first], steps[first + 1]),
+      remove: () => [remove(step)],
+    });
     const row = element("li", step === target ? "target" : "", wording(scenario, step), ...tools);
     return step === target ? Object.assign(row, { tabIndex: -1 }) : row;
   });
@@ -115,11 +99,18 @@ function settingList(scenario) {
   const place = (/** @type {string} */ text) => (first ? insertBefore(first, text) : append(scenario, text));
   const add = (/** @type {string} */ label, /** @type {string} */ key) =>
     action(label, () => openStep(label, scenario, SETTINGS, { action: key }, place));
-  const rows = scenario.statements
-    .filter(isSetting)
-    .map((step) =>
-      element("li", "", wording(scenario, step), ...rowTools(step, step.text, () => editStep(scenario, step))),
-    );
+  const rows = scenario.statements.filter(isSetting).map((step) =>
+    element(
+      "li",
+      "",
+      wording(scenario, step),
+      ...rowTools(
+        step.text,
+        () => editStep(scenario, step),
+        () => [remove(step)],
+      ),
+    ),
+  );
   const tools = [add("Add sweep", "sweep"), add("Repeat", "repeat"), add("Link requirements", "verifies")];
   const advice = quiet("A sweep makes one case for each value. Several sweeps multiply.");
   return section("Sweeps and requirements", tools, rows.length > 0 ? element("ul", "steps", ...rows) : advice);

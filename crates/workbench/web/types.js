@@ -1,7 +1,7 @@
 // The documents of the API, as far as the page reads them.
 
 /**
- * @typedef {{ file: string, line: number, source: string }} Place
+ * @typedef {{ file: string, line: number, column?: number, source: string }} Place
  * @typedef {{ severity: string, code: string, message: string, hint?: string, place?: Place }} Diagnostic
  * @typedef {{ kind: string, start: number, end: number, pieces?: Outline[] }} Outline
  * @typedef {{ path: string, shown: string, text: string, hash: string | null, outline: Outline[] }} SourceFile
@@ -28,6 +28,7 @@
  * @property {string} name
  * @property {{ name: string, points: number, ending: string }[]} phases
  * @property {{ name: string, phases: number[], condition: string | null }[]} events
+ * @property {{ name: string, phases: number[] }[]} groups
  * @property {Path[]} paths
  *
  * @typedef {object} System

@@ -134,6 +134,16 @@ export function chooser(name, options, value, work) {
   return made;
 }
 
+/** Nothing where there is no choice. @param {number} cases @param {(number: number) => unknown} choose From 1. */
+export function caseChooser(cases, choose) {
+  const number = Object.assign(element("input", "page"), { type: "number", min: 1, max: cases, value: 1 });
+  number.addEventListener("change", () => {
+    number.valueAsNumber = Math.max(1, Math.min(Math.floor(number.valueAsNumber) || 1, cases));
+    choose(number.valueAsNumber);
+  });
+  return cases > 1 ? [element("label", "quiet", "Case ", number, ` of ${grouped(cases)}`)] : [];
+}
+
 /** Holds what is still being fetched. @param {() => Promise<Node>} make */
 export function later(make, waiting = "Loading…") {
   const place = element("div", "later", quiet(waiting));
@@ -147,6 +157,11 @@ export function later(make, waiting = "Loading…") {
 export function reachable(place, ...children) {
   place.replaceChildren(...children);
   for (const box of place.querySelectorAll(".table, pre, .drawing")) box.setAttribute("tabindex", "0");
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+  return text.replace(/^./, (first) => first.toUpperCase());
 }
 
 /** @param {number} count @param {string} noun */
