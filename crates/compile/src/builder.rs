@@ -1,6 +1,7 @@
 //! The state of compiling one system, which every stage shares.
 
 use crate::declare::{Scope, Slot};
+use crate::fault::Faults;
 use crate::names::Entity;
 use crate::namespace::{Layer, Namespace, Template};
 use crate::report::{Checked, Refused, Report, error};
@@ -44,6 +45,7 @@ pub struct Builder<'a> {
     pub facts: Vec<Facts>,
     pub site: Site,
     pub stand_ins: StandIns<'a>,
+    pub faults: Faults<'a>,
     /// The project's constants, by the span of their name.
     pub consts: FxHashMap<Span, Slot>,
     /// Declared enums and those of machines' states, by the span of their name.
@@ -127,6 +129,7 @@ impl<'a> Builder<'a> {
             scopes: Vec::new(),
             facts: Vec::new(),
             stand_ins: StandIns::default(),
+            faults: Faults::default(),
             site: Site { instance, layer: Layer::Project, sees_members: true, state: None, timing },
             consts: FxHashMap::default(),
             enums: FxHashMap::default(),
@@ -150,12 +153,14 @@ impl<'a> Builder<'a> {
     /// Builds the model of a system. Given a component, it only finds faults.
     pub fn build(&mut self, system: &'a Template<'a>) {
         self.declare_system(system);
+        self.declare_faults();
         self.choose_stand_ins();
         self.behaviour(self.root());
         self.bind_stand_ins(false);
         self.tolerances();
         self.check_initial_values();
         self.schedule();
+        self.reveal_faults();
         self.is_built = true;
     }
 
@@ -178,7 +183,7 @@ impl<'a> Builder<'a> {
 
     /// The instance and those around it, innermost first.
     pub fn enclosing(&self, instance: InstanceId) -> impl Iterator<Item = InstanceId> {
-        std::iter::successors(Some(instance), |&inner| self.model.instances[inner].parent)
+        self.model.outwards(instance)
     }
 
     /// The spans of the components that have an instance.

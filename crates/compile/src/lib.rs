@@ -11,6 +11,7 @@ mod checks;
 pub mod codes;
 mod declare;
 mod expr;
+mod fault;
 mod goal;
 mod library;
 mod mission;
@@ -24,6 +25,7 @@ mod schedule;
 mod stand_in;
 mod tolerance;
 
+pub use fault::codes as fault_codes;
 pub use goal::codes as goal_codes;
 pub use mission::codes as mission_codes;
 pub use mission::cover_pairs;

@@ -92,7 +92,7 @@ impl Builder<'_> {
             if let Some(position) = self.scopes[site.instance.index()].position(text) {
                 return Some(self.demand(site.instance, position));
             }
-            if let Some(found) = self.across_missions(text) {
+            if let Some(found) = self.fault_named(text).or_else(|| self.across_missions(text)) {
                 return Some(found);
             }
         }
@@ -135,7 +135,8 @@ impl Builder<'_> {
                 let position = self.model.enums[id].variants.iter().position(|variant| variant == text);
                 position.map(|position| Entity::Const(Type::Enum(id), position as Word))
             }
-            Entity::Signal(_) | Entity::Const(..) | Entity::Time => None,
+            Entity::Const(..) => self.fault_member(owner, text),
+            Entity::Signal(_) | Entity::Time => None,
         };
         found.map_or_else(|| self.refuse(self.unknown_member(owner, text, name.span)), Ok)
     }
@@ -147,6 +148,9 @@ impl Builder<'_> {
             Entity::Machine(machine) => format!("machine `{}`", model.signals[model.machines[machine].active].name),
             Entity::State(state) => format!("state `{}`", model.states[state].name),
             Entity::Enum(id) => format!("enum `{}`", model.enums[id].name),
+            Entity::Const(_, fault) if self.fault_members(owner).is_some() => {
+                format!("fault `{}`", model.faults[fault as usize].name)
+            }
             _ => owner.describe().to_owned(),
         };
         let mut members = self.members(owner);
@@ -170,7 +174,8 @@ impl Builder<'_> {
                 })
                 .collect(),
             Entity::Enum(id) => model.enums[id].variants.iter().map(String::as_str).collect(),
-            Entity::Signal(_) | Entity::Const(..) | Entity::Time => Vec::new(),
+            Entity::Const(..) => self.fault_members(owner).into_iter().flatten().map(|(name, _)| name).collect(),
+            Entity::Signal(_) | Entity::Time => Vec::new(),
         }
     }
 
@@ -189,7 +194,9 @@ impl Builder<'_> {
             .globals()
             .filter(|(_, global)| !matches!(global, Global::Component(_) | Global::Formula(..)));
         let members = self.scopes[self.site.instance.index()].names().into_iter().filter(|_| self.site.sees_members);
-        let members = members.chain(self.names_across_missions());
+        let members = members
+            .chain(self.names_across_missions())
+            .chain(self.model.faults.iter().map(|fault| fault.name.as_str()));
         let others = self.locals.keys().copied().chain(self.foreign_enums.keys().map(String::as_str));
         let diagnostic =
             diagnostic.suggest(text, members.chain(values.map(|(name, _)| name)).chain(others).chain(["time", "dt"]));

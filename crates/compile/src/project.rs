@@ -39,6 +39,9 @@ pub fn plan(
         let profiles =
             items.iter().filter_map(|(_, item)| if let Item::Profile(profile) = item { Some(profile) } else { None });
         builder.stand_ins.outer.extend(profiles);
+        let faults =
+            items.iter().filter_map(|(_, item)| if let Item::Fault(fault) = item { Some(&**fault) } else { None });
+        builder.faults.written.extend(faults);
         builder.build(system);
         scenarios.extend(missions.add(&mut builder, &items, models.len()));
         for &(_, item) in &items {
@@ -69,6 +72,8 @@ pub fn plan(
             }
         }
         builder.bind_stand_ins(true);
+        let tests = scenarios.iter().map(|(_, test)| test).chain(variants.iter().map(|(_, test)| test));
+        builder.finish_faults(tests.filter(|test| test.model == models.len()));
         builder.remark_undriven();
         used.extend(builder.components());
         models.push(builder.model);
@@ -93,6 +98,7 @@ fn subjects<'a>(namespace: &'a Namespace, report: &mut Report) -> Vec<Subject<'a
             Item::Mission(mission) if !subjects.is_empty() => (&mission.on, mission.name.span),
             Item::Automaton(automaton) => (&automaton.on, automaton.name.span),
             Item::Profile(profile) => (&profile.on, profile.name.span),
+            Item::Fault(fault) => (&fault.on, fault.name.span),
             Item::Goal(goal) => (&goal.on, goal.name.span),
             Item::Procedure(procedure) => (&procedure.on, procedure.name.span),
             Item::Justify(justify @ ast::Justify { on: Some(_), .. }) => (&justify.on, justify.span),

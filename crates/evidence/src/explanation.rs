@@ -48,6 +48,7 @@ impl CaseRun<'_> {
         lines.extend(self.plain_reason());
         lines.extend(self.skipped_steps());
         self.explain_situations(&mut lines);
+        self.explain_fault_events(&mut lines);
         let log = &self.outcome.log[self.outcome.log.len().saturating_sub(MOST_LOG_LINES)..];
         lines.extend(log.iter().map(|line| format!("log: {}", printable(line))));
         lines
@@ -70,6 +71,7 @@ impl CaseRun<'_> {
         }
         match self.outcome.verdict {
             _ if let Some(shortfall) = self.shortfall() => Some(shortfall),
+            Verdict::Inconclusive if let Some(untested) = self.untested_fault() => Some(untested),
             Verdict::Inconclusive if !self.differences().is_empty() || self.requirement_reason().is_some() => None,
             Verdict::Inconclusive if self.scenario().flight.is_some() => {
                 Some("nothing was judged: a mission needs a requirement that it tests".into())

@@ -5,6 +5,7 @@
 
 pub mod c;
 pub mod comparison;
+pub mod fault;
 pub mod foreign;
 pub mod formula;
 pub mod goal;
@@ -17,6 +18,7 @@ pub mod model;
 pub mod op;
 pub mod outcome;
 pub mod plan;
+pub mod random;
 pub mod scenario;
 pub mod step;
 mod value;

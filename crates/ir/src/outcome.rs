@@ -35,6 +35,8 @@ pub struct Outcome {
     pub comparison: Option<Box<Comparison>>,
     /// The positions among the model's marks of those that were set.
     pub marks: Vec<u32>,
+    /// One for each time that a named fault was enabled, in order.
+    pub enablings: Vec<crate::fault::Enabling>,
     /// For a mission's case.
     pub flight: Option<Box<crate::mission::Log>>,
 }

@@ -100,6 +100,8 @@ pub enum Action {
     Clear {
         signal: SignalId,
     },
+    /// Enables or disables a named fault.
+    Switch(crate::fault::Switching),
     Run {
         length: ExprId,
     },
@@ -148,6 +150,7 @@ impl Action {
             Action::Pulse { value: operand, .. }
             | Action::Let { value: operand, .. }
             | Action::Assume { condition: operand, .. } => [Some(operand), None, None],
+            Action::Switch(switching) => [Some(switching.fault), None, None],
             Action::Hold { condition, length } => [Some(condition), Some(length), None],
             Action::Wait { condition, earliest, latest } => [Some(condition), earliest, Some(latest)],
             Action::Clear { .. } | Action::Note(_) | Action::Call | Action::Vectors(_) => [None; 3],

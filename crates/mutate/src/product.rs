@@ -1,7 +1,7 @@
 //! A model and one mutant of it, side by side on the same inputs.
 
 use crate::fault::{Fault, Owner};
-use crate::seed::{assignments_mut, mutant, operands_mut, with_operands};
+use crate::seed::{mutant, operands_mut, with_operands};
 use ironbird_diagnostic::Span;
 use ironbird_ir::formula::{Formula, FormulaKind};
 use ironbird_ir::goal::Goal;
@@ -53,7 +53,7 @@ pub fn product(model: &Model, fault: &Fault) -> Option<Model> {
 fn erase_spans(model: &mut Model) {
     let erase = |assignment: &mut Assignment| assignment.span = Span::default();
     (0..model.exprs.len()).for_each(|id| model.exprs[Id::new(id)].span = Span::default());
-    (0..model.states.len()).for_each(|id| assignments_mut(&mut model.states[Id::new(id)]).for_each(erase));
+    (0..model.states.len()).for_each(|id| model.states[Id::new(id)].assignments_mut().for_each(erase));
     (0..model.machines.len()).for_each(|id| model.machines[Id::new(id)].defaults.iter_mut().for_each(erase));
     for task in model.tasks.iter_mut().chain(&mut model.observers) {
         if let Work::Equation(equation) = &mut task.work {
@@ -177,7 +177,7 @@ impl Copier<'_> {
         for original in originals {
             let mut state = self.mutant.states[original].clone();
             state.machine = copy;
-            assignments_mut(&mut state).for_each(|assignment| self.assignment(assignment));
+            state.assignments_mut().for_each(|assignment| self.assignment(assignment));
             let roots = state.transitions.iter_mut().flat_map(|it| [&mut it.after, &mut it.guard]).flatten();
             roots.for_each(|root| *root = self.expression(*root));
             let children = std::mem::take(&mut state.children);

@@ -4,8 +4,8 @@ use crate::fault::{Change, Fault, Owner};
 use ironbird_diagnostic::Span;
 use ironbird_ir::Value;
 use ironbird_ir::model::{
-    Assignment, Expr, ExprId, ExprKind, Index, InstanceId, Model, Role, Signal, SignalId, State, StateId, Transition,
-    Type, Work,
+    Assignment, Expr, ExprId, ExprKind, Index, InstanceId, Model, Role, Signal, SignalId, StateId, Transition, Type,
+    Work,
 };
 use ironbird_ir::op::Binary;
 use rustc_hash::FxHashMap;
@@ -80,11 +80,6 @@ pub(crate) fn operands_mut(assignment: &mut Assignment) -> impl Iterator<Item = 
     assignment.index.iter_mut().map(|index| &mut index.position).chain([&mut assignment.value])
 }
 
-pub(crate) fn assignments_mut(state: &mut State) -> impl Iterator<Item = &mut Assignment> {
-    let actions = state.transitions.iter_mut().flat_map(|transition| &mut transition.action);
-    state.entry.iter_mut().chain(&mut state.exit).chain(&mut state.equations).chain(actions)
-}
-
 impl Seeder {
     fn seed(&mut self, owner: Owner) {
         self.owner = owner;
@@ -120,7 +115,7 @@ impl Seeder {
     fn state(&mut self, id: StateId) {
         let mut state = self.model.states[id].clone();
         let originals = state.transitions.clone();
-        assignments_mut(&mut state).for_each(|assignment| self.assignment(assignment));
+        state.assignments_mut().for_each(|assignment| self.assignment(assignment));
         let seeded = std::mem::take(&mut state.transitions);
         for (position, (original, mut transition)) in originals.into_iter().zip(seeded).enumerate() {
             [&mut transition.after, &mut transition.guard].into_iter().flatten().for_each(|it| *it = self.root(*it));

@@ -56,6 +56,7 @@ pub fn every() -> Vec<&'static Code> {
         crate::explore::codes::ALL,
         crate::c::codes::ALL,
         crate::edit::codes::ALL,
+        ironbird_compile::fault_codes::ALL,
         ironbird_compile::goal_codes::ALL,
         ironbird_compile::scenario_codes::ALL,
         ironbird_foreign::codes::ALL,

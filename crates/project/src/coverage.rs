@@ -63,7 +63,7 @@ impl Suite {
         let mut systems = Vec::new();
         for (index, model) in self.plan.models.iter_mut().enumerate() {
             let scenarios = self.plan.scenarios.iter().filter(|scenario| scenario.model == index);
-            let injected = Demands::of(model, scenarios).injected;
+            let injected = Demands::of(model, scenarios).overridden(model);
             systems.push(instrument(model, &self.sources, &Request { injected, ..request.clone() }));
         }
         let measured = Measured { criteria: request.criteria.clone(), systems };

@@ -1,5 +1,7 @@
 //! The state of one running system, and all that a test can do to it.
 
+mod faults;
+
 use crate::System;
 use crate::compare::Recorder;
 use crate::fault;
@@ -43,6 +45,9 @@ pub struct Simulation<'a> {
     initial: Option<Vec<Word>>,
     derived: bool,
     prepared: bool,
+    /// The tick that a fault has left half done.
+    halted: Option<u64>,
+    enablings: faults::Enablings,
     /// Gets the outputs of every tick.
     pub(crate) recorder: Option<Recorder>,
     pub(crate) judge: Option<Judge<'a>>,
@@ -63,6 +68,8 @@ impl<'a> Simulation<'a> {
             initial: None,
             derived: false,
             prepared: false,
+            halted: None,
+            enablings: faults::Enablings::default(),
             recorder: None,
             judge: Judge::new(system),
         }
@@ -70,7 +77,7 @@ impl<'a> Simulation<'a> {
 
     /// Begins a case.
     pub fn reset(&mut self, rig: Option<RigId>) {
-        self.rig = rig;
+        (self.rig, self.halted) = (rig, None);
         self.early.clear();
         self.wipe();
     }
@@ -162,6 +169,12 @@ impl<'a> Simulation<'a> {
         Ok(())
     }
 
+    /// Between two `tune` steps the parameters need not agree yet. Derivation ends with the constraints,
+    /// so every value is there, and the next tick checks them again.
+    fn derive_leniently(&mut self) -> Result<(), Fault> {
+        self.derive().or_else(|fault| if fault.cause == Cause::Constraint { Ok(()) } else { Err(fault) })
+    }
+
     fn initialise(&mut self) -> Result<(), Fault> {
         if self.stage == Stage::Outdated {
             self.wipe();
@@ -205,9 +218,7 @@ impl<'a> Simulation<'a> {
         if !step.terms[term].is_static {
             self.initialise()?;
         }
-        // Between two `tune` steps the parameters need not agree yet. Derivation ends with the constraints,
-        // so every value is there, and the next tick checks them again.
-        self.derive().or_else(|fault| if fault.cause == Cause::Constraint { Ok(()) } else { Err(fault) })?;
+        self.derive_leniently()?;
         evaluate(&step.terms, term, &self.memory).map_err(|trap| self.fault(trap))
     }
 
@@ -267,6 +278,7 @@ impl<'a> Simulation<'a> {
         if let Err(trap) = advanced {
             let fault = self.fault(trap);
             // That tick was never completed.
+            self.halted = Some(self.ticks());
             self.memory[layout.time] -= self.system.model.tick as Word;
             return Err(fault);
         }

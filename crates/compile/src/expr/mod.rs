@@ -7,6 +7,7 @@ mod history;
 mod node;
 mod operator;
 mod place;
+mod random;
 mod table;
 
 pub use function::TEMPORAL;

@@ -14,6 +14,7 @@ mod samples;
 mod segment;
 mod template;
 
+pub use arguments::bind;
 pub use chart::cover_pairs;
 pub use outline::outlines;
 

@@ -120,6 +120,7 @@ impl Builder<'_> {
             ending: ending?,
             limit: limit?,
             profiles: profiles?,
+            switchings: self.switchings(&written.switchings)?,
         };
         self.check_times(written, &phase, &assembly.program).map(|()| phase)
     }
@@ -167,6 +168,7 @@ impl Builder<'_> {
             places,
             condition: ending?.condition,
             profiles: profiles?,
+            switchings: self.switchings(&written.switchings)?,
         })
     }
 

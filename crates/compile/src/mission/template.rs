@@ -81,6 +81,11 @@ impl<'e, 'a> Expansion<'e, 'a> {
         }
         phase.doc = phase.doc.or_else(|| shared.doc.clone());
         phase.profiles.splice(0..0, self.profiles(&shared.profiles, &symbols)?);
+        phase.switchings.splice(0..0, shared.switchings.iter().cloned());
+        for fault in phase.switchings[..shared.switchings.len()].iter_mut().flat_map(|switching| &mut switching.faults)
+        {
+            self.substitute(fault, &symbols)?;
+        }
         Ok(phase)
     }
 

@@ -110,6 +110,7 @@ impl<'a> Builder<'a> {
             StepKind::Tune { target, value } => self.tune(target, value, draft.started)?,
             StepKind::Inject { target, value } => self.inject(target, value, draft)?,
             StepKind::Clear(target) => self.clear(target, draft)?,
+            StepKind::Switch(switching) => self.switchings([switching])?.into_iter().map(Action::Switch).collect(),
             StepKind::Run(length) => vec![Action::Run { length: self.length_of_time(length, 0, draft)? }],
             StepKind::Check { condition, duration } => vec![self.check(condition, duration.as_ref(), draft)?],
             StepKind::Wait { condition, earliest, latest } => {
@@ -192,7 +193,11 @@ impl<'a> Builder<'a> {
 
     fn track_changes(&mut self, instruction: &Instruction, draft: &mut Draft) {
         match instruction.action {
-            Action::Set { .. } | Action::Tune { .. } | Action::Inject { .. } | Action::Clear { .. } => {
+            Action::Set { .. }
+            | Action::Tune { .. }
+            | Action::Inject { .. }
+            | Action::Clear { .. }
+            | Action::Switch(_) => {
                 draft.pending = Some(instruction.span);
             }
             Action::Run { length } if matches!(self.constant(length), Ok(Some(0))) => {}

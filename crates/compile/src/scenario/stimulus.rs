@@ -112,8 +112,10 @@ impl Builder<'_> {
     fn injectable(&mut self, target: &ast::Target) -> Checked<Place> {
         let place = self.step_target(target, codes::NOT_INJECTABLE)?;
         let signal = &self.model.signals[place.first];
-        if self.is_of_mission(place.first) {
-            let message = format!("`{}` belongs to a mission, and not to the system", target.path);
+        let is_of_fault = self.model.fault_owning(place.first).is_some() && !signal.is_static();
+        if is_of_fault || self.is_of_mission(place.first) {
+            let owner = if is_of_fault { "fault" } else { "mission" };
+            let message = format!("`{}` belongs to a {owner}, and not to the system", target.path);
             return self.refuse(error(codes::NOT_INJECTABLE, target.span, message));
         }
         if signal.is_static() {

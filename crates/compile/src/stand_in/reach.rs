@@ -22,6 +22,10 @@ pub fn check_replaced(plan: &Plan) -> Vec<Diagnostic> {
                 .iter()
                 .for_each(|found| found.observed.iter().for_each(|&signal| search.read(signal, found.span)));
         }
+        for fault in Demands::of(model, scenarios.clone()).faults.into_iter().map(|fault| &model.faults[fault]) {
+            fault.site.iter().for_each(|site| search.read(site.signal, fault.span));
+            diagnostics.extend(crate::fault::unread(model, fault));
+        }
         scenarios.for_each(|scenario| search.scenario(scenario));
         diagnostics.extend(search.found.into_iter().map(|(signal, span)| {
             let message =

@@ -1,6 +1,7 @@
 //! The document of one case.
 
 mod comparison;
+mod fault_events;
 mod step;
 pub(crate) mod values;
 
@@ -9,6 +10,7 @@ use crate::flight::{FlightResult, Registration};
 use crate::requirement::{self, RequirementResult};
 use crate::verdict::CaseVerdict;
 use comparison::{ComparisonResult, ProfileResults};
+use fault_events::FaultEvent;
 use ironbird_ir::outcome::Verdict;
 use ironbird_ir::plan::{Case, Plan};
 use schemars::JsonSchema;
@@ -68,6 +70,9 @@ pub(crate) struct CaseResult<'a> {
     /// Present exactly when the verdict is `error`.
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<FaultResult<'a>>,
+    /// One for each time that a named fault was enabled, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fault_events: Vec<FaultEvent<'a>>,
     /// For a case of a mission.
     #[serde(skip_serializing_if = "Option::is_none")]
     flight: Option<FlightResult<'a>>,
@@ -111,6 +116,7 @@ impl<'a> CaseResult<'a> {
             requirements: requirement::results(case),
             steps: outcome.steps.iter().map(|step| StepResult::new(case, step)).collect(),
             fault: outcome.fault.as_ref().map(|fault| FaultResult::new(case, fault)),
+            fault_events: outcome.enablings.iter().map(|enabling| FaultEvent::new(case.model(), enabling)).collect(),
             flight: case.flight_result(),
             measures: Values::new(case.model(), case.measures()),
             profiles: outcome.comparison.as_ref().and_then(|found| found.profiles.as_ref()).map(ProfileResults::new),

@@ -162,6 +162,8 @@ fn first_word(action: &Action) -> &'static str {
         Action::Tune { .. } => "tune",
         Action::Inject { .. } => "inject",
         Action::Clear { .. } => "clear",
+        Action::Switch(switching) if switching.on => "enable",
+        Action::Switch(_) => "disable",
         Action::Run { .. } => "run",
         Action::Check { .. } | Action::Hold { .. } => "check",
         Action::Wait { .. } => "wait",

@@ -25,6 +25,9 @@ const OVERDUE: &str = "flight-overdue";
 pub fn write(model: &Model, chart: &Chart, cases: &[(&Scenario, u64)]) -> Result<String, Obstacle> {
     let mut scenarios: Vec<&Scenario> = cases.iter().map(|&(scenario, _)| scenario).collect();
     scenarios.dedup_by_key(|scenario| scenario.span);
+    if let Some(path) = scenarios.iter().find(|path| !ironbird_ir::fault::enabled_by(model, path).is_empty()) {
+        return Err((path.span, "this path enables a fault, which acts inside the system"));
+    }
     let flights = || scenarios.iter().filter_map(|scenario| scenario.flight.as_ref());
     let paths: Vec<&Path> = flights().map(|flight| &flight.path).collect();
     let edges: BTreeSet<Edge> = paths.iter().flat_map(|path| chart.edges(path)).collect();

@@ -31,9 +31,9 @@ const SHAPES: &[(&str, &str, &[Attribute], &str)] = &[
         "phase",
         "phase ",
         &[NAME, ("template", ": ", false), FOR, ("points", " points ", false), UNTIL, ("within", " within ", false)],
-        "doc comment signal",
+        "doc comment signal enable disable",
     ),
-    ("event", "event ", &[NAME, ("in", " in ", false), ("when", " when ", false)], "doc comment signal"),
+    ("event", "event ", &[NAME, ("in", " in ", false), ("when", " when ", false)], "doc comment signal enable disable"),
     ("signal", "", &[NAME], "segment"),
     ("segment", "", &[("call", "", true), FOR, UNTIL, ("blend", " blend ", false)], ""),
     (

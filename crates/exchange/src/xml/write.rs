@@ -69,7 +69,8 @@ impl Writer<'_> {
             let node = self.named("phase", phase.name.span, phase.span).with_any("template", template);
             let ending =
                 [("for", &phase.length), ("points", &phase.points), ("until", &phase.until), ("within", &phase.within)];
-            known.push(self.clauses(node, &ending).holding(self.profiles(&phase.profiles)));
+            let (node, profiles) = (self.clauses(node, &ending), self.profiles(&phase.profiles));
+            known.push(self.block(node, profiles));
         }
         for group in &mission.groups {
             let node = self.named("group", group.name.span, group.span);
@@ -77,7 +78,8 @@ impl Writer<'_> {
         }
         for event in &mission.events {
             let node = self.named("event", event.name.span, event.span).with_any("in", self.names(&event.places));
-            known.push(self.clauses(node, &[("when", &event.when)]).holding(self.profiles(&event.profiles)));
+            let (node, profiles) = (self.clauses(node, &[("when", &event.when)]), self.profiles(&event.profiles));
+            known.push(self.block(node, profiles));
         }
         for path in &mission.paths {
             let node = Node::new("path").with("name", &path.name.value).with("class", self.copy(path.class.span));

@@ -9,6 +9,8 @@ pub struct Demands {
     /// Parameters and locals that are swept or tuned.
     pub tuned: BTreeSet<SignalId>,
     pub injected: BTreeSet<SignalId>,
+    /// The named faults that may be enabled, as indices into the model's.
+    pub faults: BTreeSet<usize>,
     /// Expressions to evaluate between ticks.
     pub probes: Vec<ExprId>,
     /// Conditions, each with the value that ends a stretch of ticks.
@@ -26,6 +28,7 @@ impl Demands {
                 programs.extend(flight.program);
                 demands.probes.extend(flight.delays.iter().flatten().chain(&flight.flights));
             }
+            demands.add_faults(model, scenario);
             let swept = scenario.sweeps.iter().map(|sweep| sweep.target);
             demands.tuned.extend(swept.filter(|&target| model.signals[target].is_static()));
             scenario.instructions.iter().for_each(|instruction| demands.add(model, &instruction.action));
@@ -36,6 +39,12 @@ impl Demands {
             demands.stops.push((program.alarmed, true));
         }
         demands
+    }
+
+    /// The signals whose readers may not see what their writers give.
+    pub fn overridden(&self, model: &Model) -> BTreeSet<SignalId> {
+        let faulty = self.faults.iter().filter_map(|&fault| Some(model.faults[fault].site?.signal));
+        faulty.chain(self.injected.iter().copied()).collect()
     }
 
     fn add(&mut self, model: &Model, action: &Action) {
@@ -53,6 +62,7 @@ impl Demands {
             | Action::Run { .. }
             | Action::Check { .. }
             | Action::Note(_)
+            | Action::Switch(_)
             | Action::Call
             | Action::Pulse { .. }
             | Action::Assume { .. } => {}

@@ -11,7 +11,7 @@ use std::ops::Range;
 pub(super) struct Shadows {
     /// Whether each signal is written aside. Empty if none is.
     aside: Vec<bool>,
-    /// The injected signals whose values can reach an input unchanged.
+    /// The injected signals, and the faults' results, whose values can reach an input unchanged.
     reaching: FxHashMap<SignalId, Vec<SignalId>>,
 }
 
@@ -31,7 +31,7 @@ pub(super) fn spread(marks: &mut [bool], ranges: &[Range<usize>]) {
 
 impl Shadows {
     pub(super) fn new(model: &Model, demands: &Demands) -> Self {
-        if demands.injected.is_empty() {
+        if demands.injected.is_empty() && demands.faults.is_empty() {
             return Shadows { aside: Vec::new(), reaching: FxHashMap::default() };
         }
         let mut assignments: Vec<&Assignment> = Vec::new();
@@ -64,7 +64,8 @@ fn reaching(model: &Model, assignments: &[&Assignment], demands: &Demands) -> Fx
         });
     }
     let mut reaching: FxHashMap<SignalId, Vec<SignalId>> = FxHashMap::default();
-    for &injected in &demands.injected {
+    let results = demands.faults.iter().filter_map(|&fault| Some(model.faults[fault].site?.value));
+    for injected in demands.injected.iter().copied().chain(results) {
         let mut pending = vec![injected];
         while let Some(source) = pending.pop() {
             for &target in copies.get(&source).into_iter().flatten() {
@@ -138,15 +139,21 @@ impl Lowering<'_> {
             None => self.bool(false),
         };
         for source in self.shadows.reaching.get(&signal).cloned().unwrap_or_default() {
-            let injection = self.step.injections[&source];
-            let mut injected = self.load(injection.value, self.kind(source));
-            if self.kind(source) != self.kind(signal) {
-                injected = self.step.terms.unary(Unary::ToReal, injected, None);
-            }
-            let (used, same) = (self.load(injection.used, Kind::Bool), self.total(Binary::Eq, value, injected));
-            let arrived = self.total(Binary::And, used, same);
+            let arrived = match self.step.injections.get(&source) {
+                Some(&injection) => self.came_from_injection(source, injection, value),
+                None => self.came_from_fault(source, value),
+            };
             excused = self.total(Binary::Or, excused, arrived);
         }
         excused
+    }
+
+    fn came_from_injection(&mut self, source: SignalId, injection: Injection, value: TermId) -> TermId {
+        let mut injected = self.load(injection.value, self.kind(source));
+        if self.kind(source) != self.step.terms[value].kind {
+            injected = self.step.terms.unary(Unary::ToReal, injected, None);
+        }
+        let (used, same) = (self.load(injection.used, Kind::Bool), self.total(Binary::Eq, value, injected));
+        self.total(Binary::And, used, same)
     }
 }

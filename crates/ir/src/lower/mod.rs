@@ -3,6 +3,7 @@
 mod assignment;
 mod demands;
 mod expr;
+mod faults;
 mod history;
 mod idle;
 mod injection;
@@ -25,6 +26,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Flattens a model. What no scenario demands costs nothing: an untuned parameter becomes a constant.
 pub fn lower(model: &Model, demands: &Demands) -> Step {
+    match crate::fault::splice(model, &demands.faults) {
+        Some(spliced) => faults::lower_spliced(&spliced, demands),
+        None => flatten(model, demands),
+    }
+}
+
+fn flatten(model: &Model, demands: &Demands) -> Step {
     let shadows = Shadows::new(model, demands);
     let layout = Layout::new(model.signals.len(), !demands.injected.is_empty());
     let mut lowering = Lowering {

@@ -4,6 +4,7 @@
 //! to tick is in the mission's rig, behind switches that the pilot throws, so what is not running costs nothing.
 
 use crate::Word;
+use crate::fault::Switching;
 use crate::model::{ExprId, SignalId, Type};
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
@@ -41,6 +42,8 @@ pub struct PhaseProgram {
     /// What follows `within`.
     pub limit: Option<ExprId>,
     pub profiles: Vec<Profile>,
+    /// Done as it begins.
+    pub switchings: Vec<Switching>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,6 +54,7 @@ pub struct EventProgram {
     pub places: Vec<bool>,
     pub condition: Option<Watch>,
     pub profiles: Vec<Profile>,
+    pub switchings: Vec<Switching>,
 }
 
 /// With both, the length is the least.
@@ -119,9 +123,7 @@ impl Register {
     /// How many there are of each type, in order.
     pub const TYPES: [(Type, usize); 3] = [(Type::Duration, 3), (Type::Int, 2), (Type::Real, 7)];
 
-    /// The multipliers and moduli of the two `Random`s, which are L'Ecuyer's generators of 1988.
-    pub const RANDOM: [(Register, i64, i64); 2] =
-        [(Register::Random1, 40_014, 2_147_483_563), (Register::Random2, 40_692, 2_147_483_399)];
+    pub const RANDOM: [Register; 2] = [Register::Random1, Register::Random2];
 
     pub fn of(self, first: SignalId) -> SignalId {
         first.offset(self as u32)

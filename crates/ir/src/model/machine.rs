@@ -52,6 +52,17 @@ pub struct Transition {
 }
 
 impl State {
+    /// One that does nothing, and is never left.
+    pub fn empty(name: String, machine: MachineId, span: Span) -> Self {
+        let (children, entry, exit, equations, transitions) = Default::default();
+        State { name, machine, children, entry, exit, equations, transitions, span }
+    }
+
+    pub fn assignments_mut(&mut self) -> impl Iterator<Item = &mut Assignment> {
+        let actions = self.transitions.iter_mut().flat_map(|transition| &mut transition.action);
+        self.entry.iter_mut().chain(&mut self.exit).chain(&mut self.equations).chain(actions)
+    }
+
     pub fn assignments(&self) -> impl Iterator<Item = &Assignment> {
         let actions = self.transitions.iter().flat_map(|transition| &transition.action);
         self.entry.iter().chain(&self.exit).chain(&self.equations).chain(actions)

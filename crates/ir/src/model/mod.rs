@@ -46,6 +46,8 @@ pub struct Model {
     /// Those of its missions, drafts included.
     pub charts: Vec<crate::mission::Chart>,
     pub programs: Vec<crate::mission::Program>,
+    /// Their work is not among the tasks.
+    pub faults: Vec<crate::fault::NamedFault>,
     /// Conditions on parameters, checked at the start and after each `tune`.
     pub constraints: Vec<Constraint>,
     /// Limits on the inputs that generation and search may choose.

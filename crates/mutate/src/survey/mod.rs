@@ -68,7 +68,7 @@ impl Survey<'_> {
     /// A value that the parameter's range forbids would be refused, and so is no fault for tests to find.
     fn param(&mut self, id: SignalId) {
         let signal = &self.model.signals[id];
-        let Some(initial) = signal.initial else { return };
+        let Some(initial) = signal.initial.filter(|_| self.model.fault_owning(id).is_none()) else { return };
         (self.owner, self.instance) = (Owner::Param(id), signal.instance);
         if let ExprKind::Const(value) = self.model.exprs[initial].kind {
             self.constant(initial, value, &|other| signal.range.is_none_or(|range| range.contains(other)));

@@ -33,9 +33,12 @@ impl Suite {
             let message = format!("the stimuli of `{}` cannot be exported: {why}", scenario.name);
             self.refusal(vec![Diagnostic::error(NOT_EXPORTABLE, message).at(scenario.span)])
         };
-        let injects = |one: &&Scenario| !Demands::of(&self.plan.models[one.model], [*one]).injected.is_empty();
+        let injects = |one: &&Scenario| {
+            let demands = Demands::of(&self.plan.models[one.model], [*one]);
+            !(demands.injected.is_empty() && demands.faults.is_empty())
+        };
         if let Some(scenario) = self.plan.scenarios.iter().find(injects) {
-            return Err(refuse(scenario, "it injects a value"));
+            return Err(refuse(scenario, "it injects a value or a fault"));
         }
         let (scratch, cases, mut files) = (Scratch::new().map_err(aborted)?, self.plan.cases(), Vec::new());
         let options = Options { traces: Some(scratch.path().into()), ..runner_options(running) };

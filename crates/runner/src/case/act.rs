@@ -15,6 +15,11 @@ impl<'b> Execution<'_, 'b> {
             Action::Tune { signal, value } => self.give(signal, value, Stimulus::Tune)?,
             Action::Inject { signal, value } => self.give(signal, value, Stimulus::Inject)?,
             Action::Clear { signal } => self.stimulate(Stimulus::Clear(signal), None),
+            Action::Switch(switching) => {
+                self.simulation.switch_fault(switching)?;
+                self.record(StepStatus::Done, None);
+                self.pending = true;
+            }
             Action::Vectors(ref vectors) => {
                 self.carry_on(Activity::Vectors(Playing::new(vectors, self.simulation.ticks())))?;
             }

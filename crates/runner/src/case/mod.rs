@@ -98,6 +98,9 @@ impl<'a, 'b> Execution<'a, 'b> {
 
     /// Makes this the scenario's case of this number. No tick runs.
     pub fn begin(&mut self, number: u64, run_seed: u64) {
+        if !self.simulation.system.model.faults.is_empty() {
+            self.simulation.seed_faults(self.scenario.case_seed(run_seed, number), number % self.scenario.repeats);
+        }
         if let Err(fault) = self.give_swept(number).and_then(|()| self.board(number, run_seed)) {
             self.flow.fail_to_begin(fault);
             self.pass_over_skipped();

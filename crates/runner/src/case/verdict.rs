@@ -18,6 +18,9 @@ impl Execution<'_, '_> {
         let fault = fault.or(finished.err());
         let verdict = if fault.is_some() { Verdict::Error } else { self.verdict(ruled) };
         let verdict = self.flight.as_ref().map_or(verdict, |log| log.temper(verdict));
+        let (model, enablings) = (self.simulation.system.model, self.simulation.enablings());
+        let is_untested = enablings.iter().any(|enabling| !enabling.is_tested(model));
+        let verdict = if verdict == Verdict::Passed && is_untested { Verdict::Inconclusive } else { verdict };
         self.flight.iter_mut().filter(|_| verdict == Verdict::Passed).for_each(|log| log.segments = Vec::new());
         Outcome {
             verdict,
@@ -29,6 +32,7 @@ impl Execution<'_, '_> {
             log,
             measures,
             comparison: None,
+            enablings,
             flight: self.flight,
         }
     }

@@ -192,6 +192,7 @@ impl Course<'_> {
             None => timer.least + (PATIENCE / controls.tick()).max(1) as u64,
         };
         phase.flags.iter().for_each(|&flag| controls.show(flag, 1));
+        phase.switchings.iter().try_for_each(|&switching| controls.simulation.switch_fault(switching))?;
         self.tracks.begin_phase(&phase.profiles, timer.least);
         self.log.phases.push(Stretch { of: index, from: now, to: u64::MAX });
         self.visit = Some(Visit { position, phase: index, timer, deadline });
@@ -237,6 +238,7 @@ impl Course<'_> {
         let event = &self.program.events[triggers[index].event];
         self.triggers[index] = Progress::Fired(now);
         controls.show(event.flag, 1);
+        event.switchings.iter().try_for_each(|&switching| controls.simulation.switch_fault(switching))?;
         self.tracks.seize(&event.profiles, controls);
         self.log.events.push(Stretch { of: triggers[index].event, from: now, to: u64::MAX });
         if triggers.get(index + 1).is_some_and(|next| matches!(next.timing, Timing::After(_))) {

@@ -155,9 +155,9 @@ impl<'a, 'c, 'p, 's> Desk<'a, 'c, 'p, 's> {
             self.reals(&[(Register::BlendLength, length as f64)]);
         }
         if matches!(self.segment.shape, Shape::Noise(_)) {
-            for (register, _, modulus) in Register::RANDOM {
+            for (generator, register) in Register::RANDOM.into_iter().enumerate() {
                 let random = self.controls.random(self.track.signal, register as u64);
-                self.words(&[(register, 1 + random % (modulus as u64 - 1))]);
+                self.words(&[(register, ironbird_ir::random::state(generator, random))]);
             }
         }
         Ok(())

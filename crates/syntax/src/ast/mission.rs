@@ -1,6 +1,6 @@
 //! Missions, and the segments and phases that several of them can share.
 
-use super::{Doc, Expr, Instance, Member, Name, Signal, Step, Target, Text};
+use super::{Doc, Expr, Instance, Member, Name, Signal, Step, Switching, Target, Text};
 use ironbird_diagnostic::Span;
 
 /// `mission Name on System { ... }`
@@ -62,6 +62,7 @@ pub struct Phase {
     pub until: Option<Expr>,
     pub within: Option<Expr>,
     pub profiles: Vec<SignalProfile>,
+    pub switchings: Vec<Switching>,
     pub span: Span,
 }
 
@@ -104,6 +105,7 @@ pub struct Event {
     /// Text while it is still in prose.
     pub when: Option<Expr>,
     pub profiles: Vec<SignalProfile>,
+    pub switchings: Vec<Switching>,
     pub span: Span,
 }
 

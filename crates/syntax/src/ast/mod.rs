@@ -6,6 +6,7 @@ mod automaton;
 mod comparison;
 mod component;
 mod expression;
+mod fault;
 mod goal;
 mod machine;
 mod mission;
@@ -17,6 +18,7 @@ pub use automaton::*;
 pub use comparison::*;
 pub use component::*;
 pub use expression::*;
+pub use fault::*;
 pub use goal::*;
 pub use machine::*;
 pub use mission::*;
@@ -49,6 +51,7 @@ pub enum Item {
     Goal(Goal),
     Procedure(Procedure),
     Justify(Justify),
+    Fault(Box<Fault>),
 }
 
 /// An identifier, without its backticks if it had any.

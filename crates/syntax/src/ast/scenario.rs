@@ -35,6 +35,7 @@ pub enum StepKind {
         value: Expr,
     },
     Clear(Target),
+    Switch(super::Switching),
     Pulse {
         target: Target,
         value: Expr,

@@ -134,6 +134,6 @@ fn group(p: &mut Parser, head: Head) -> Option<PhaseGroup> {
 
 fn event(p: &mut Parser, head: Head) -> Option<Event> {
     let (title, places) = (name(p)?, p.clause("in", |p| p.list(name))?.unwrap_or_default());
-    let (when, profiles) = (p.clause("when", expression)?, profiles(p)?);
-    Some(Event { doc: head.doc, name: title, places, when, profiles, span: p.span_from(head.mark) })
+    let (when, (profiles, switchings)) = (p.clause("when", expression)?, profiles(p)?);
+    Some(Event { doc: head.doc, name: title, places, when, profiles, switchings, span: p.span_from(head.mark) })
 }

@@ -5,6 +5,7 @@ mod campaign;
 mod comparison;
 mod component;
 mod expression;
+mod fault;
 mod goal;
 mod literal;
 mod machine;
@@ -33,6 +34,7 @@ const ITEMS: &[Rule<Item>] = &[
     ("phase", |p, head| phase::phase_template(p, head).map(|phase| Item::Phase(Box::new(phase)))),
     ("requirement", |p, head| requirement::requirement(p, head).map(Item::Requirement)),
     ("formula", |p, head| requirement::named_formula(p, head).map(Item::Formula)),
+    ("fault", |p, head| fault::fault(p, head).map(|fault| Item::Fault(Box::new(fault)))),
     ("goal", |p, head| goal::goal(p, head).map(Item::Goal)),
     ("procedure", |p, head| goal::procedure(p, head).map(Item::Procedure)),
     ("justify", |p, head| goal::justify(p, head).map(Item::Justify)),

@@ -2,8 +2,11 @@
 
 use super::component::{instance, target};
 use super::expression::{expression, without_until};
+use super::fault::{at_switching, switching};
 use super::name::name;
-use crate::ast::{Expr, Instance, Name, Phase, PhaseTemplate, Segment, SegmentTemplate, SignalProfile, Symbol};
+use crate::ast::{
+    Expr, Instance, Name, Phase, PhaseTemplate, Segment, SegmentTemplate, SignalProfile, Switching, Symbol,
+};
 use crate::parser::{Head, Parser};
 
 pub fn phase(p: &mut Parser, head: Head) -> Option<Phase> {
@@ -30,8 +33,19 @@ fn symbols(p: &mut Parser) -> Option<Vec<Symbol>> {
 
 fn rest_of_phase(p: &mut Parser, head: Head, name: Name, template: Option<Instance>) -> Option<Phase> {
     let [length, points, until, within] = clauses(p, ["for", "points", "until", "within"])?;
-    let (doc, profiles) = (head.doc, profiles(p)?);
-    Some(Phase { doc, name, template, length, points, until, within, profiles, span: p.span_from(head.mark) })
+    let (doc, (profiles, switchings)) = (head.doc, profiles(p)?);
+    Some(Phase {
+        doc,
+        name,
+        template,
+        length,
+        points,
+        until,
+        within,
+        profiles,
+        switchings,
+        span: p.span_from(head.mark),
+    })
 }
 
 /// The expression after each of some keywords, which come in any order and at most once.
@@ -44,8 +58,19 @@ fn clauses<const N: usize>(p: &mut Parser, keywords: [&'static str; N]) -> Optio
 }
 
 /// A block that may be left out.
-pub fn profiles(p: &mut Parser) -> Option<Vec<SignalProfile>> {
-    if p.at("{") { p.block(profile) } else { Some(Vec::new()) }
+pub fn profiles(p: &mut Parser) -> Option<(Vec<SignalProfile>, Vec<Switching>)> {
+    let (mut profiles, mut switchings) = (Vec::new(), Vec::new());
+    if p.at("{") {
+        p.block(|p| {
+            if !at_switching(p) {
+                return profile(p).map(|profile| profiles.push(profile));
+            }
+            let on = p.text() == "enable";
+            p.bump();
+            switching(p, on).map(|switching| switchings.push(switching))
+        })?;
+    }
+    Some((profiles, switchings))
 }
 
 fn profile(p: &mut Parser) -> Option<SignalProfile> {

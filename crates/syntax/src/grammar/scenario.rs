@@ -17,6 +17,8 @@ const STEPS: &[Rule<StepKind>] = &[
     ("tune", |p, _| equation(p).map(|Equation { target, value, .. }| StepKind::Tune { target, value })),
     ("inject", |p, _| equation(p).map(|Equation { target, value, .. }| StepKind::Inject { target, value })),
     ("clear", |p, _| target(p).map(StepKind::Clear)),
+    ("enable", |p, _| super::fault::switching(p, true).map(StepKind::Switch)),
+    ("disable", |p, _| super::fault::switching(p, false).map(StepKind::Switch)),
     ("pulse", |p, _| equation(p).map(|Equation { target, value, .. }| StepKind::Pulse { target, value })),
     ("let", |p, _| Some(StepKind::Let { name: name(p)?, value: p.expect("=").and_then(|()| expression(p))? })),
     ("assume", |p, _| {

@@ -25,7 +25,7 @@ impl Drawing<'_, '_> {
 
     pub(super) fn check_event(&mut self, event: &ast::Event) -> Checked<()> {
         self.note_prose([&event.when]);
-        if event.profiles.is_empty() {
+        if event.profiles.is_empty() && event.switchings.is_empty() {
             let message = format!("event `{}` changes no signal", event.name.text);
             self.report.remark(warning(UNFINISHED, event.name.span, message));
         }

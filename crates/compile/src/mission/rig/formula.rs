@@ -2,7 +2,6 @@
 
 use crate::builder::Builder;
 use ironbird_diagnostic::Span;
-use ironbird_ir::Word;
 use ironbird_ir::mission::Register;
 use ironbird_ir::model::{Assignment, ExprId, ExprKind, SignalId, Type};
 use ironbird_ir::op::{Binary, Function, Unary};
@@ -54,7 +53,7 @@ impl Builder<'_> {
     }
 
     /// The time since the one that a signal holds.
-    pub(super) fn since(&mut self, began: SignalId, span: Span) -> ExprId {
+    pub fn since(&mut self, began: SignalId, span: Span) -> ExprId {
         let (time, began) = (self.node(ExprKind::Time, Type::Duration, span), self.signal(began, false, span));
         self.binary(Binary::Sub, time, began, span)
     }
@@ -69,17 +68,12 @@ impl Pen<'_, '_> {
         self.builder.signal(register.of(self.first), false, self.span)
     }
 
-    fn real(&mut self, value: f64) -> ExprId {
-        self.builder.literal(Type::Real, value.to_bits(), self.span)
-    }
-
     fn op(&mut self, a: ExprId, op: Binary, b: ExprId) -> ExprId {
         self.builder.binary(op, a, b, self.span)
     }
 
     fn scaled(&mut self, a: ExprId, op: Binary, by: f64) -> ExprId {
-        let by = self.real(by);
-        self.op(a, op, by)
+        self.builder.with_real(a, op, by)
     }
 
     fn with(&mut self, register: Register, op: Binary, b: ExprId) -> ExprId {
@@ -131,24 +125,10 @@ impl Pen<'_, '_> {
         self.call(Function::Sin, angle)
     }
 
-    /// Box and Muller's transform of two uniform numbers.
     fn normal(&mut self) -> ExprId {
-        let [first, second] = Register::RANDOM.map(|(register, multiplier, modulus)| {
-            let [multiplier, limit] =
-                [multiplier, modulus].map(|int| self.builder.literal(Type::Int, int as Word, self.span));
-            let product = self.with(register, Binary::Mul, multiplier);
-            let next = self.op(product, Binary::Rem, limit);
-            self.assign(register.of(self.first), next);
-            let state = self.read(register);
-            let state = self.builder.widen(state);
-            self.scaled(state, Binary::Div, modulus as f64)
-        });
-        let logarithm = self.call(Function::Ln, first);
-        let square = self.scaled(logarithm, Binary::Mul, -2.0);
-        let (radius, angle) =
-            (self.builder.unary(Unary::Sqrt, square, self.span), self.scaled(second, Binary::Mul, TAU));
-        let cosine = self.call(Function::Cos, angle);
-        self.op(radius, Binary::Mul, cosine)
+        let states = Register::RANDOM.map(|register| register.of(self.first));
+        self.out.extend(self.builder.step_random(states, self.span));
+        self.builder.normal(states, self.span)
     }
 
     fn blended(&mut self, value: ExprId) -> ExprId {

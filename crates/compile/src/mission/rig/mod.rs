@@ -57,7 +57,7 @@ fn add_switch(program: &mut Program) -> usize {
 
 impl Builder<'_> {
     /// A signal that no trace shows and no text can name.
-    pub(super) fn hidden(&mut self, name: &str, ty: Type, span: Span) -> Checked<SignalId> {
+    pub fn hidden(&mut self, name: &str, ty: Type, span: Span) -> Checked<SignalId> {
         Ok(self.add_signals(self.blueprint(&format!("({name})"), Role::Follower, ty, span), Vec::new(), &[])?.first)
     }
 
@@ -152,20 +152,10 @@ impl Builder<'_> {
     }
 
     /// A machine with no transitions, whose state the pilot chooses. Its first state does nothing.
-    fn selector(&mut self, cases: &[Vec<Assignment>], parent: Option<StateId>, span: Span) -> Checked<MachineId> {
+    pub fn selector(&mut self, cases: &[Vec<Assignment>], parent: Option<StateId>, span: Span) -> Checked<MachineId> {
         let (active, machine) = (self.hidden("switch", Type::Int, span)?, self.model.machines.next_id());
         let states = [Vec::new()].into_iter().chain(cases.iter().cloned()).enumerate().map(|(position, equations)| {
-            let (children, entry, exit, transitions) = Default::default();
-            self.model.states.push(State {
-                name: position.to_string(),
-                machine,
-                children,
-                entry,
-                exit,
-                equations,
-                transitions,
-                span,
-            })
+            self.model.states.push(State { equations, ..State::empty(position.to_string(), machine, span) })
         });
         let states = states.collect();
         Ok(self.model.machines.push(Machine {
