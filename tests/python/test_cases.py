@@ -8,11 +8,11 @@ import pytest
 from cases import commands, problems
 
 ROOT = Path(__file__).resolve().parents[2]
-CASES = ROOT / "tests" / "cases"
+CASES = [case for folder in ["tests", "crates/selftest"] for case in (ROOT / folder).glob("cases/**/*.ib")]
 EXAMPLES = sorted(path for path in (ROOT / "examples").iterdir() if path.is_dir())
 
 
-@pytest.mark.parametrize("case", sorted(CASES.rglob("*.ib")), ids=lambda case: case.relative_to(CASES).as_posix())
+@pytest.mark.parametrize("case", sorted(case for case in CASES if "." not in case.stem), ids=lambda case: case.name)
 def test_case(binary, case):
     assert problems(binary, case, commands(case)) == []
 

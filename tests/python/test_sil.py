@@ -131,7 +131,9 @@ def test_sil_gives_the_cases_and_traces_of_mil(document, every_verdict):
         assert (traces / case["trace"]).read_text() == (traces / "sil" / case["trace"]).read_text()
 
 
-@pytest.mark.parametrize("project", ["examples/turn-indicator", "tests/cases/sil/names.ib", "tests/cases/sil/types.ib"])
+@pytest.mark.parametrize(
+    "project", ["examples/turn-indicator", "crates/selftest/cases/sil/names.ib", "crates/selftest/cases/sil/types.ib"]
+)
 def test_exported_c_builds_without_a_warning(document, tmp_path, project):
     (_, source) = document("export", "c", ROOT / project)["files"]
     subprocess.run([*STRICT, "-c", source], cwd=tmp_path, check=True)

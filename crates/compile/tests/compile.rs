@@ -1,4 +1,4 @@
-//! What the cases in `tests/cases` cannot see: the shape of the model, and which diagnostics are absent.
+//! What the cases in `crates/selftest` cannot see: the shape of the model, and which diagnostics are absent.
 
 use ironbird_compile::{Compiled, Options, Resources, codes, compile};
 use ironbird_diagnostic::{Diagnostic, FileId, Sources};

@@ -1,0 +1,3 @@
+long u, sum;
+
+void add(void) { sum += u; }
