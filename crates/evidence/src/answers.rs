@@ -1,4 +1,4 @@
-//! What the commands about past runs, and `serve`, print for `--json`.
+//! What the commands about past runs, `serve`, `completions` and `grammar` print for `--json`.
 
 use crate::record::{Git, Record, RunResult};
 use crate::{Counts, RunVerdict};
@@ -63,4 +63,10 @@ pub struct Served {
     pub origin: String,
     /// For `Authorization: Bearer`.
     pub token: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Printed {
+    /// What the command prints without `--json`.
+    pub text: String,
 }

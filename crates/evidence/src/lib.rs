@@ -27,6 +27,7 @@ pub mod record;
 mod requirement;
 mod run;
 mod schema;
+pub mod selftest;
 mod study_plot;
 mod text;
 pub mod traceability;

@@ -2,6 +2,7 @@
 
 use crate::Exit;
 use ironbird_diagnostic::{Diagnostic, Sources};
+use ironbird_evidence::answers::Printed;
 use ironbird_evidence::document::Refused;
 use ironbird_evidence::{counted, write_document};
 use ironbird_project::{Refusal, codes};
@@ -37,6 +38,12 @@ impl Console {
             write_lines(answer.lines.into_iter())
         };
         self.conclude(written, answer.exit)
+    }
+
+    /// Answers with a text for another program.
+    pub fn print(&self, text: String) -> Exit {
+        let (lines, sources) = (text.lines().map(String::from).collect(), &Sources::default());
+        self.answer(Answer { body: Printed { text }, lines, sources, diagnostics: &[], exit: Exit::Passed })
     }
 
     pub fn refuse(&self, refusal: &Refusal) -> Exit {

@@ -23,12 +23,14 @@ macro_rules! commands {
 
 mod check;
 mod compare;
+mod completions;
 mod explain;
 mod explore;
 mod export;
 mod fmt;
 mod gaps;
 mod generate;
+mod grammar;
 mod history;
 mod import;
 mod list;
@@ -38,6 +40,7 @@ mod mutate;
 mod new;
 mod reduce;
 mod run;
+mod selftest;
 mod serve;
 mod study;
 mod verify;
@@ -64,6 +67,9 @@ commands! {
     Export => export,
     Import => import,
     Explain => explain,
+    Selftest => selftest,
+    Completions => completions,
+    Grammar => grammar,
     #[command(hide = true)]
     Worker => worker,
 }

@@ -5,6 +5,7 @@ pub mod faults;
 pub mod generation;
 mod label;
 mod screen;
+pub mod selftest;
 pub mod stored;
 
 use crate::console::Console;
