@@ -50,6 +50,7 @@ impl Quantity {
 pub struct Decoder {
     pub quantity: Quantity,
     pub(crate) conversion: Conversion,
+    is_of_differences: bool,
 }
 
 impl Decoder {
@@ -61,13 +62,13 @@ impl Decoder {
                 _ => error,
             }
         })?;
-        Ok(Self { quantity, conversion })
+        Ok(Self { quantity, conversion, is_of_differences: false })
     }
 
     /// For differences, which a scale's zero does not move.
     #[must_use]
     pub fn of_differences(self) -> Self {
-        Self { conversion: self.conversion.without_offset(), ..self }
+        Self { conversion: self.conversion.without_offset(), is_of_differences: true, ..self }
     }
 
     /// A cell's value, if it has one.
@@ -156,6 +157,7 @@ impl Decoder {
         let conversion = self.quantity.conversion(Some(unit));
         let conversion =
             conversion.map_err(|cause| Diagnostic::error(codes::BAD_UNIT, format!("in `{}`, {cause}", brief(text))))?;
+        let conversion = if self.is_of_differences { conversion.without_offset() } else { conversion };
         self.decimal(number, conversion).ok_or_else(|| self.mismatch(text))
     }
 

@@ -163,6 +163,7 @@ fn shift(value: f64, exponent: i32) -> f64 {
 
 /// Where water freezes, on a scale of temperature.
 fn freezing_point(text: &str, unit: Unit) -> Option<f64> {
+    let text = text.trim_matches([' ', '(', ')']);
     match text {
         _ if unit.dimension != [0, 0, 0, 0, 1, 0, 0] => None,
         _ if is_among(text, CELSIUS) => Some(0.0),
@@ -197,8 +198,9 @@ fn parse(text: &str) -> Option<Unit> {
         return Some(unit);
     }
     let mut unit = ONE;
-    for (index, part) in text.split('/').enumerate() {
-        let mut factors = part.split(['*', '.', '·', ' ', '(', ')']).filter(|factor| !factor.is_empty()).peekable();
+    for (index, part) in split_outside_brackets(text, &['/']).enumerate() {
+        let mut factors =
+            split_outside_brackets(part, &['*', '.', '·', ' ']).filter(|factor| !factor.is_empty()).peekable();
         factors.peek().filter(|_| text.len() <= 32)?;
         for factor in factors.filter(|factor| *factor != "1") {
             let factor = factor.replace('²', "2").replace('³', "3");
@@ -206,10 +208,21 @@ fn parse(text: &str) -> Option<Unit> {
                 factor.split_at(factor.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-').len());
             let power =
                 if power.is_empty() { 1 } else { power.parse().ok().filter(|power| (-4..=4).contains(power))? };
-            unit = unit.times(symbol(name.trim_end_matches('^'))?, if index == 0 { power } else { -power })?;
+            let name = name.trim_end_matches('^');
+            let base =
+                name.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).map_or_else(|| symbol(name), parse);
+            unit = unit.times(base?, if index == 0 { power } else { -power })?;
         }
     }
     Some(unit)
+}
+
+fn split_outside_brackets<'a>(text: &'a str, marks: &'a [char]) -> impl Iterator<Item = &'a str> {
+    let mut depth = 0;
+    text.split(move |c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0 && marks.contains(&c)
+    })
 }
 
 fn symbol(text: &str) -> Option<Unit> {
@@ -244,6 +257,11 @@ mod tests {
             (1.0, "kWh", "kJ", 3600.0),
             (50.0, "%", "1", 0.5),
             (7.0, "m/s²", "m.s-2", 7.0),
+            (10.0, "N/(km/h)", "N/(m/s)", 36.0),
+            (2.0, "kN/(m/s)", "N.s/m", 2000.0),
+            (3.0, "kJ/(kg K)", "J/kg K", 3000.0),
+            (1.0, "(km/s)^2", "m2/s2", 1e6),
+            (0.0, "(°C)", "K", 273.15),
             (900.0, "1/min", "rpm", 900.0),
             (180.0, "deg", "rad", std::f64::consts::PI),
             (4.0, "counts", "counts", 4.0),
@@ -254,7 +272,8 @@ mod tests {
 
     #[test]
     fn refuses_what_it_cannot_convert() {
-        for (from, to) in [("bar", "m"), ("counts", "V"), ("Hz", "rad/s"), ("barg", "bar"), ("m/", "m"), ("g", "m/s2")]
+        for (from, to) in
+            [("bar", "m"), ("counts", "V"), ("Hz", "rad/s"), ("barg", "bar"), ("m/", "m"), ("(km", "m"), ("g", "m/s2")]
         {
             assert!(Conversion::between(from, to).is_err(), "{from} to {to}");
         }

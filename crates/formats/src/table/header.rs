@@ -68,10 +68,7 @@ impl Header {
     pub fn require(&self, name: &str) -> Result<Column, Diagnostic> {
         self.find(name)?.ok_or_else(|| {
             let error = Diagnostic::error(codes::MISSING_COLUMN, format!("`{}` has no column `{name}`", self.file));
-            let bare = self
-                .headings
-                .iter()
-                .map(|heading| names::bracketed(heading).map_or(heading.as_str(), |(name, _)| name));
+            let bare = self.headings.iter().map(|heading| names::without_unit(heading));
             error.hint(self.listing()).suggest(name, bare)
         })
     }

@@ -1,10 +1,12 @@
 //! Opens a table, whatever its format and dialect, and streams the rows below its header.
 
 use super::layout::{self, Layout};
+use super::sheet::{self, Sheet};
 use super::text::Text;
-use super::{Header, Row, bad_table, sheet, within};
+use super::{Header, Row, bad_table, within};
 use crate::names::{self, key};
 use crate::number::Notation;
+use crate::quantity::brief;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use ironbird_diagnostic::Diagnostic;
 use std::collections::HashSet;
@@ -106,24 +108,27 @@ impl<'a> Reader<'a> {
         sheet: Option<&str>,
         expected: &HashSet<String>,
     ) -> Result<Self, Diagnostic> {
-        let mut sheets: Vec<(String, Layout, Vec<Row>)> = Vec::new();
-        for (name, mut rows) in sheet::read(bytes, sheet)? {
-            rows.retain(|row| row.extent() > 0);
-            sheets.extend(
-                layout::find(&rows[..rows.len().min(SAMPLE_ROWS)], expected).map(|layout| (name, layout, rows)),
-            );
-        }
+        let with_layout =
+            |sheet: Sheet| Some((layout::find(&sheet.rows[..sheet.rows.len().min(SAMPLE_ROWS)], expected)?, sheet));
+        let mut sheets: Vec<_> = sheet::read(bytes, sheet)?.into_iter().filter_map(with_layout).collect();
         // A cover sheet has none of the expected columns, or no second column at all.
         let merit = |layout: &Layout| (layout.known > 0, layout.fitting > 1);
-        let best = sheets.iter().map(|(_, layout, _)| merit(layout)).max();
-        sheets.retain(|(_, layout, _)| Some(merit(layout)) == best);
-        if let [(first, ..), (second, ..), ..] = sheets.as_slice() {
+        let best = sheets.iter().map(|(layout, _)| merit(layout)).max();
+        sheets.retain(|(layout, _)| Some(merit(layout)) == best);
+        if let [(_, Sheet { name: first, .. }), (_, Sheet { name: second, .. }), ..] = sheets.as_slice() {
             let error = bad_table(format!("both sheet `{first}` and sheet `{second}` hold a table"));
             return Err(error.hint(format!("say which, as in `{file}#{first}`")));
         }
-        let (_, layout, mut rows) = sheets.pop().ok_or_else(no_header)?;
+        let (layout, Sheet { mut rows, uncalculated, .. }) = sheets.pop().ok_or_else(no_header)?;
         let header = Header::new(file, "row", &rows[layout.header], layout.units.map(|at| &rows[at]));
         let names = rows[layout.header].clone();
+        // It would read as an empty cell, which expects nothing.
+        let is_in_table = |&&(line, column): &&(u64, usize)| line >= names.line && column < header.headings.len();
+        if let Some(&(line, column)) = uncalculated.iter().find(is_in_table) {
+            let heading = brief(&header.headings[column]);
+            let error = bad_table(format!("the formula in row {line}, column `{heading}` was saved without its value"));
+            return Err(error.hint("open the workbook in a spreadsheet program, and save it again"));
+        }
         rows.drain(..=layout.end());
         Ok(Self { header, notation: Notation::POINT, source: Source::Sheet(rows.into_iter()), names })
     }

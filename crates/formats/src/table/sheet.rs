@@ -5,18 +5,33 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetVisible, Xlsx};
 use ironbird_diagnostic::Diagnostic;
 use std::io::Cursor;
 
+/// Of all the sheets that are read. Text counts each time that a cell holds it.
 const MAX_CELLS: usize = 50_000_000;
+const MAX_TEXT: usize = 1 << 30;
+const MAX_UNPACKED: u128 = 4 << 30;
 
-/// Each visible sheet that holds anything, or the one named.
-pub(super) fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<(String, Vec<Row>)>, Diagnostic> {
+pub(super) struct Sheet {
+    pub name: String,
+    /// Those that hold anything.
+    pub rows: Vec<Row>,
+    /// The row and column of each formula that was saved without its value.
+    pub uncalculated: Vec<(u64, usize)>,
+}
+
+/// Each visible sheet, or the one named.
+pub(super) fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Sheet>, Diagnostic> {
+    let unpacked = zip::ZipArchive::new(Cursor::new(bytes)).ok().and_then(|archive| archive.decompressed_size());
+    if unpacked > Some(MAX_UNPACKED) {
+        return Err(too_large("it unpacks to over 4 GiB"));
+    }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(damaged)?;
     let all = workbook.sheets_metadata().to_vec();
-    let mut sheets = Vec::new();
+    let (mut sheets, mut size) = (Vec::new(), Size::default());
     for sheet in &all {
         if wanted.map_or(sheet.visible == SheetVisible::Visible, |name| name.eq_ignore_ascii_case(&sheet.name))
             && sheet.typ == calamine::SheetType::WorkSheet
         {
-            sheets.push((sheet.name.clone(), rows(&mut workbook, &sheet.name)?));
+            sheets.push(read_sheet(&mut workbook, &sheet.name, &mut size)?);
         }
     }
     if let (Some(name), true) = (wanted, sheets.is_empty()) {
@@ -26,30 +41,41 @@ pub(super) fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<(String, Ve
     Ok(sheets)
 }
 
-fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<Row>, Diagnostic> {
+#[derive(Default)]
+struct Size {
+    cells: usize,
+    text: usize,
+}
+
+fn too_large(why: &str) -> Diagnostic {
+    bad_table(why).hint("save it as CSV")
+}
+
+fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, size: &mut Size) -> Result<Sheet, Diagnostic> {
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-    let (mut rows, mut count) = (Vec::<Row>::new(), 0);
-    while let Some(cell) = cells.next_cell().map_err(damaged)? {
-        let ((line, column), text) = (cell.get_position(), text(cell.get_value()));
-        if text.is_empty() {
+    let (mut rows, mut uncalculated) = (Vec::<Row>::new(), Vec::new());
+    while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+        let (line, column, text) = (u64::from(cell.pos.0) + 1, cell.pos.1 as usize, text(&cell.value));
+        if cell.formula.is_some() && cell.value == DataRef::Empty {
+            uncalculated.push((line, column));
+        }
+        if text.trim().is_empty() {
             continue;
         }
-        let line = u64::from(line) + 1;
         if rows.last().is_none_or(|row| row.line != line) {
             rows.push(Row { line, ..Row::default() });
         }
         let last = rows.len() - 1;
         let row = &mut rows[last];
-        let gap =
-            (column as usize).checked_sub(row.ends.len()).ok_or_else(|| bad_table("its cells are out of order"))?;
-        count += gap + 1;
-        if count > MAX_CELLS {
-            return Err(bad_table("it has over 50 million cells").hint("save it as CSV"));
+        let gap = column.checked_sub(row.ends.len()).ok_or_else(|| bad_table("its cells are out of order"))?;
+        (size.cells, size.text) = (size.cells + gap + 1, size.text + text.len());
+        if size.cells > MAX_CELLS || size.text > MAX_TEXT {
+            return Err(too_large("it has over 50 million cells, or over 1 GiB of text"));
         }
         (0..gap).for_each(|_| row.push(""));
         row.push(&text);
     }
-    Ok(rows)
+    Ok(Sheet { name: name.into(), rows, uncalculated })
 }
 
 fn text(value: &DataRef) -> String {
