@@ -33,8 +33,15 @@ def judge(document, tmp_path):
     return judge
 
 
-@pytest.mark.parametrize("compression", [0, 1, 2])
-@pytest.mark.parametrize("layout", [{}, {"version": "4.20", "column_storage": True}])
+@pytest.mark.parametrize(
+    ("compression", "layout"),
+    [(compression, {"version": "4.30"}) for compression in range(3, 7)]
+    + [
+        (compression, layout)
+        for compression in range(3)
+        for layout in [{}, {"version": "4.20", "column_storage": True}]
+    ],
+)
 def test_every_number_type_and_packing(judge, tmp_path, compression, layout):
     values = RAW.astype("i8") // 2
     types = ["u1", "<u2", ">u2", "<u4", ">u8", "i1", ">i2", "<i4", "<i8", "<f2", "<f4", ">f4", "<f8", ">f8"]
@@ -139,3 +146,13 @@ def test_refusals(judge, tmp_path):
     for length in range(8, len(whole) - 100, 197):
         path.write_bytes(whole[:length])
         assert "damaged" in judge(*arguments, exit_code=2)
+
+
+def test_a_record_beyond_the_limit(judge, tmp_path):
+    write(tmp_path / "a.mf4", [Signal(RAW, TIMES, name="x")])
+    data = bytearray((tmp_path / "a.mf4").read_bytes())
+    group = data.index(b"##CG")
+    [links] = struct.unpack_from("<Q", data, group + 16)
+    struct.pack_into("<I", data, group + 24 + 8 * links + 24, 1 << 31)
+    (tmp_path / "a.mf4").write_bytes(data)
+    assert "records of over 256 MiB" in judge(["x: int"], "always(x >= 0)", exit_code=2)

@@ -135,18 +135,24 @@ impl Stream {
 
     fn unpack(&mut self, address: u64, length: u64) -> Result<(), Diagnostic> {
         let fields = self.storage.bytes(address + HEADER, ZIP_FIELDS)?;
-        if fields[2] > 1 || length > MAX_UNPACKED {
-            let cause =
-                if fields[2] > 1 { "is packed with another method than deflate" } else { "unpacks to over 1 GiB" };
-            return Err(bad_mdf(format!("the block at byte {address} {cause}")));
+        let refusal = |cause| bad_mdf(format!("the block at byte {address} {cause}"));
+        if length > MAX_UNPACKED {
+            return Err(refusal("unpacks to over 1 GiB"));
         }
         let packed = self.storage.bytes(address + HEADER + ZIP_FIELDS, little_endian(&fields, 16, 8))?;
+        let broken = || damaged(format!("the block at byte {address} cannot be unpacked"));
+        // Each method has two numbers, and the odd one says that the bytes were transposed first.
+        let unpacker: Box<dyn Read> = match fields[2] / 2 {
+            0 => Box::new(flate2::read::ZlibDecoder::new(&*packed)),
+            1 => Box::new(ruzstd::decoding::StreamingDecoder::new(&*packed).map_err(|_| broken())?),
+            2 => Box::new(lz4_flex::frame::FrameDecoder::new(&*packed)),
+            _ => return Err(refusal("is packed with another method than deflate, Zstandard or LZ4")),
+        };
         let start = self.buffer.len();
-        let read = flate2::read::ZlibDecoder::new(packed.as_slice()).take(length + 1).read_to_end(&mut self.buffer);
-        if read.ok() != Some(length as usize) {
-            return Err(damaged(format!("the block at byte {address} cannot be unpacked")));
+        if unpacker.take(length + 1).read_to_end(&mut self.buffer).ok() != Some(length as usize) {
+            return Err(broken());
         }
-        if fields[2] == 1 {
+        if fields[2] % 2 == 1 {
             transpose(&mut self.buffer[start..], little_endian(&fields, 4, 4) as usize);
         }
         Ok(())

@@ -2,11 +2,16 @@
 
 use super::block::little_endian;
 use super::channel::Extractor;
-use super::damaged;
 use super::data::Stream;
 use super::structure::{Group, Mdf};
+use super::{bad_mdf, damaged};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::Word;
+
+/// In bytes. A record is held whole.
+const MAX_RECORD: usize = 256 << 20;
+/// Of records that take no room, and so are not bounded by the file's length.
+const MAX_EMPTY_RECORDS: u64 = 1_000_000_000;
 
 pub(super) struct Records<'a> {
     group: &'a Group,
@@ -21,6 +26,10 @@ pub(super) struct Records<'a> {
 impl<'a> Records<'a> {
     pub fn new(mdf: &'a Mdf, group: usize) -> Result<Self, Diagnostic> {
         let group = &mdf.groups[group];
+        let size = group.data_bytes + group.invalidation_bytes;
+        if size > MAX_RECORD || (size + group.id_size == 0 && group.count > Some(MAX_EMPTY_RECORDS)) {
+            return Err(bad_mdf("a group has records of over 256 MiB, or over 1,000,000,000 empty ones"));
+        }
         let (values, marks) = mdf.streams(group)?;
         Ok(Self { group, values, marks, may_break_off: mdf.is_unfinalised, read: 0 })
     }
@@ -63,6 +72,7 @@ impl<'a> Records<'a> {
                 None => return Err(damaged(format!("a record has the unknown ID {id}"))),
             };
             match size {
+                Some(size) if size > MAX_RECORD => return Err(bad_mdf("a record is over 256 MiB long")),
                 Some(size) if self.values.has(size)? => _ = self.values.take(size),
                 _ => break,
             }
