@@ -103,3 +103,11 @@ def test_ids_that_no_requirement_has(document, every_verdict):
     document("run", "--evidence", "pack", exit_code=4)
     undeclared = sheets(every_verdict / "pack/traceability.xlsx")["Undeclared IDs"]
     assert undeclared == [("DIV-1", None, "undeclared", "passed", "2 passed")]
+
+
+def test_what_is_struck_out_is_no_part_of_the_wording(document, tmp_path):
+    prose = "Stop within <h:del>5<h:b>0</h:b></h:del><h:ins>6</h:ins> "
+    prose += '<h:span style="text-decoration:line-through">m</h:span>s'
+    (tmp_path / "spec.reqif").write_text(REQIF.format(OBJECT.format(1, "t", prose)))
+    document("import", "spec.reqif")
+    assert (tmp_path / "requirements/spec.ib").read_text() == '/// Stop within 6 s\nrequirement "1"\n'

@@ -14,8 +14,7 @@ const MAX_SIZE: u64 = 1 << 30;
 const NAMESPACE: &str = "http://www.omg.org/spec/ReqIF/";
 const HEADING: &str = "ReqIF.ChapterName";
 /// The XHTML elements that stand on lines of their own.
-const BLOCKS: [&str; 17] =
-    ["p", "div", "br", "li", "ul", "ol", "tr", "table", "pre", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6"];
+const BLOCKS: &str = "p div br hr li ul ol dl dd dt tr table caption pre blockquote address h1 h2 h3 h4 h5 h6";
 
 /// A `SPEC-OBJECT`.
 struct Object {
@@ -153,11 +152,17 @@ fn attributes(object: Node, names: &HashMap<&str, &str>) -> Vec<Attribute> {
     child(object, "VALUES").iter().flat_map(Node::children).filter_map(attribute).collect()
 }
 
-/// XHTML as plain lines.
+/// XHTML as plain lines, without what is struck out.
 fn prose(value: Node) -> String {
-    let is_block = |node: Node| BLOCKS.contains(&node.tag_name().name());
-    let mut text = String::new();
+    let is_block = |node: Node| BLOCKS.split(' ').any(|block| block == node.tag_name().name());
+    let (mut text, mut struck_to) = (String::new(), 0);
     for node in value.descendants() {
+        if is_struck(node) {
+            struck_to = node.range().end.max(struck_to);
+        }
+        if node.range().start < struck_to {
+            continue;
+        }
         if is_block(node) || node.prev_sibling().is_some_and(is_block) {
             text.push('\n');
         }
@@ -172,6 +177,11 @@ fn prose(value: Node) -> String {
         }
     }
     text
+}
+
+fn is_struck(node: Node) -> bool {
+    matches!(node.tag_name().name(), "del" | "s" | "strike")
+        || node.attribute("style").is_some_and(|style| style.contains("line-through"))
 }
 
 fn child<'a, 'input>(node: Node<'a, 'input>, wanted: &str) -> Option<Node<'a, 'input>> {
