@@ -142,3 +142,10 @@ def test_stimuli_are_the_inputs_of_a_run(document, day, tmp_path):
 def test_stimuli_that_stop_early_are_refused(document, day):
     day.write_text(day.read_text().replace("within 1 min", "within 600 ms"))
     assert document("export", "stimuli", exit_code=2)["diagnostics"][0]["code"] == "IB1403"
+
+
+def test_an_event_of_a_draft_may_both_stay_and_branch(document, tmp_path):
+    (tmp_path / "idea.ib").write_text(DRAFT.replace("  path", '  path "Carried on" exception { on Reject }\n  path', 1))
+    machine = started(tmp_path / document("export", "scxml")["files"][0])
+    events = ["next.Taxi", "next.Roll", "event.Reject", "event.Reject.Stop"]
+    assert [send(machine, event) for event in events] == [["Taxi"], ["Roll"], ["Roll"], ["Stop"]]

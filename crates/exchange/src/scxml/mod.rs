@@ -108,7 +108,10 @@ fn draft(chart: &Chart, edges: &BTreeSet<Edge>, starts: &BTreeSet<usize>) -> Vec
     let take_off = |&to: &usize| Node::new("transition").with("event", next(to)).with("target", phase_id(chart, to));
     let ready = Node::new("state").with("id", READY).holding(starts.iter().map(take_off));
     let phases = (0..chart.phases.len()).map(|phase| {
-        Node::new("state").with("id", phase_id(chart, phase)).holding(leaving(edges, phase).map(|edge| {
+        // `event.E` also matches `event.E.PHASE`, and the first transition that matches is taken.
+        let mut edges = Vec::from_iter(leaving(edges, phase));
+        edges.sort_by_key(|edge| edge.target().is_none());
+        Node::new("state").with("id", phase_id(chart, phase)).holding(edges.into_iter().map(|edge| {
             let event = match edge {
                 Edge::End { to, .. } => to.map_or("end".into(), next),
                 Edge::Event { event, to, .. } => {
