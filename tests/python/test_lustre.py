@@ -86,3 +86,10 @@ def test_a_file_from_windows_without_z3(ironbird, tmp_path):
     done = ironbird("generate", tmp_path / "M.LUS", env=os.environ | {"PATH": "", "IRONBIRD_Z3": ""})
     assert done.returncode == 0 and "1 unreachable" in done.stdout
     assert "pip install z3-solver" in done.stderr
+
+
+def test_depth_is_limited_across_definitions(document, tmp_path):
+    constants = "".join(f"const c{n + 1} = {'- ' * 4000}c{n};\n" for n in range(3))
+    (tmp_path / "deep.lus").write_text(f"const c0 = 1;\n{constants}" + node("ok = x > c3;"))
+    [refusal] = document("generate", "deep.lus", exit_code=2)["diagnostics"]
+    assert "more than 10000 operators deep" in refusal["message"]

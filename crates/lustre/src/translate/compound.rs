@@ -55,9 +55,7 @@ impl<'a> Translation<'a> {
         let Flat { ty, mut scalars } = self.expr(&operands[0], scope, tense)?;
         let Ty::Record(record) = &ty else { return Err(self.mismatch("a record", &ty, operands[0].span)) };
         let known = || record.fields.iter().map(|field| field.0.as_str());
-        let position = known().position(|known| known == name.text).ok_or_else(|| unknown("field", name, known()))?;
-        let (start, field): (usize, _) =
-            (record.fields[..position].iter().map(|field| field.1.size()).sum(), &record.fields[position].1);
+        let (start, field) = record.field(name.text).ok_or_else(|| unknown("field", name, known()))?;
         let place = &mut scalars[start..start + field.size()];
         let Some(value) = operands.get(1) else { return Ok(Flat { ty: field.clone(), scalars: place.into() }) };
         place.copy_from_slice(&self.typed(value, field, scope, tense)?);

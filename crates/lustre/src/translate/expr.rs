@@ -12,6 +12,8 @@ use ironbird_ir::model::Expr;
 
 /// The most expressions and signals that a program may expand to.
 const MAX_SIZE: usize = 3_000_000;
+/// Of an expression together with the constants and nodes that it uses.
+const MAX_DEPTH: u32 = 10_000;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tense {
@@ -61,8 +63,19 @@ impl<'a> Translation<'a> {
     }
 
     pub fn expr(&mut self, expr: &'a syntax::Expr<'a>, scope: &mut Scope<'a>, tense: Tense) -> Checked<Flat> {
+        self.check_size(expr.span)?;
+        if self.depth == MAX_DEPTH {
+            let message = format!("with the definitions around it, this is more than {MAX_DEPTH} operators deep");
+            return Err(Diagnostic::error(codes::UNSUPPORTED, message).at(expr.span));
+        }
+        self.depth += 1;
+        let value = self.by_form(expr, scope, tense);
+        self.depth -= 1;
+        value
+    }
+
+    fn by_form(&mut self, expr: &'a syntax::Expr<'a>, scope: &mut Scope<'a>, tense: Tense) -> Checked<Flat> {
         let (span, operands) = (expr.span, &expr.operands[..]);
-        self.check_size(span)?;
         Ok(match expr.form {
             Form::Bool(value) => Flat::scalar(constant(Value::Bool(value), span)),
             Form::Int(value) => Flat::scalar(constant(Value::Int(value), span)),
@@ -102,6 +115,9 @@ impl<'a> Translation<'a> {
             Form::Record(name, ref fields) => self.record(name, fields, operands, scope, tense)?,
             Form::Field(_) | Form::Element if scope.variables.contains_key(expr.text) => {
                 self.read(&scope.variables[expr.text], scope, tense, span)
+            }
+            Form::Field(_) | Form::Element if let Some((ty, signals)) = scope.part(expr) => {
+                self.read(&Variable { ty: ty.clone(), signals: signals.into() }, scope, tense, span)
             }
             Form::Field(field) | Form::WithField(field) => self.field(field, operands, scope, tense)?,
             Form::Element | Form::WithElement => self.element(expr, scope, tense)?,

@@ -39,6 +39,8 @@ struct Translation<'a> {
     tables: FxHashMap<&'a str, Vec<Vec<SignalId>>>,
     /// The definitions being expanded, each with what kind of thing it is.
     open: Vec<(&'static str, &'a str)>,
+    /// How many expressions are open, in all of those.
+    depth: u32,
     properties: Vec<Property>,
     warnings: Vec<Diagnostic>,
 }
@@ -92,6 +94,7 @@ pub(crate) fn program<'a>(file: &'a File<'a>, id: FileId) -> Checked<Program> {
         values,
         tables,
         open,
+        depth: 0,
         properties,
         warnings,
     };

@@ -37,6 +37,23 @@ impl Scope<'_> {
         self.variables.get(name.text).ok_or_else(|| unknown("variable", name, self.variables.keys().copied()))
     }
 
+    /// What fields and literal indices name of a variable. Finding it so spares a copy of all the rest.
+    pub fn part(&self, expr: &syntax::Expr) -> Option<(&Ty, &[SignalId])> {
+        if let Form::Name(name) = expr.form {
+            return self.variables.get(name.text).map(|variable| (&variable.ty, &variable.signals[..]));
+        }
+        let whole = expr.operands.first().filter(|_| matches!(expr.form, Form::Field(_) | Form::Element))?;
+        let (ty, signals) = self.part(whole)?;
+        let (start, ty) = match (ty, &expr.form, &expr.operands.last()?.form) {
+            (Ty::Record(record), Form::Field(name), _) => record.field(name.text)?,
+            (Ty::Array(element, len), Form::Element, &Form::Int(at)) if (at as u64) < *len as u64 => {
+                (at as usize * element.size(), &**element)
+            }
+            _ => return None,
+        };
+        Some((ty, &signals[start..][..ty.size()]))
+    }
+
     /// Several variables as one tuple.
     fn joined<'n>(&self, names: impl IntoIterator<Item = Name<'n>>) -> Checked<Variable> {
         let variables = names.into_iter().map(|name| self.variable(name)).collect::<Checked<Vec<_>>>()?;

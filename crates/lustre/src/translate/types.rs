@@ -27,6 +27,14 @@ pub(super) struct Record {
     size: usize,
 }
 
+impl Record {
+    /// Where a field's scalars start, and its type.
+    pub fn field(&self, name: &str) -> Option<(usize, &Ty)> {
+        let position = self.fields.iter().position(|field| field.0 == name)?;
+        Some((self.fields[..position].iter().map(|field| field.1.size()).sum(), &self.fields[position].1))
+    }
+}
+
 /// One scalar of a value.
 pub(super) struct Cell {
     pub name: String,
