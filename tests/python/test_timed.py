@@ -176,3 +176,22 @@ def test_titan_accepts_the_ttcn3(ironbird, example):
     done = subprocess.run(["compiler", "-s", *modules], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     assert ".ttcn:" not in done.stderr, "a module draws a warning"
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        (
+            "loop <1,90> begin; in Dial from env; out Proceeding to env; out Ring to env; in Hangup from env; "
+            "out Release to env; loop end;",
+            "too many and too long",
+        ),
+        ("".join(f"I{n}: instance;" for n in range(100)), "more than 100 instances"),
+    ],
+    ids=["volume", "instances"],
+)
+def test_a_chart_beyond_a_limit_is_refused(document, example, body, words):
+    (example / "large.msc").write_text(f"msc Large; Exchange: instance; {body} endmsc;")
+    [refusal] = document("generate", "--purpose", "large.msc", exit_code=2)["diagnostics"]
+    assert refusal["code"] == "IB1308"
+    assert words in refusal["message"]

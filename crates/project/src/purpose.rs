@@ -11,6 +11,7 @@ use ironbird_evidence::record::InputKind;
 use ironbird_ir::format_duration;
 use ironbird_timed::chart::{self, Chart};
 use ironbird_timed::{Derivation, Method, Product, Purpose, Specification, Test, derive, script};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -109,11 +110,9 @@ impl Work<'_> {
             }
             false => (path, seal(&scenarios.iter().map(|(_, text)| format!("\n{text}")).collect::<String>())),
         };
+        let mut distinct: HashSet<&String> = scenarios.iter().map(|(name, _)| name).collect();
         for alternative in &derivation.alternatives {
-            let own = scenarios
-                .iter()
-                .map(|(name, _)| name)
-                .filter(|&name| alternative.tests.iter().any(|test| test.name == *name));
+            let own = alternative.tests.iter().map(|test| &test.name).filter(|name| distinct.remove(name));
             let mut finding = finding(sources, chart.name.span, specification, own.cloned().collect());
             let written = |name: &String| WrittenTest {
                 name: name.clone(),

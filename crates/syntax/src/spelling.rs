@@ -29,6 +29,7 @@ pub fn spell_path(path: &str) -> String {
 pub fn spell_text(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {
         '"' | '\\' => format!("\\{c}"),
+        '\n' => "\\n".into(),
         _ if c.is_control() => c.escape_unicode().to_string(),
         _ => c.to_string(),
     });
@@ -44,6 +45,6 @@ mod tests {
         assert_eq!(spell_path("lag.gains[2][0]"), "lag.gains[2][0]");
         assert_eq!(spell_path("plant.der(a.b)"), "plant.`der(a.b)`");
         assert_eq!(spell_path("not.2nd"), "`not`.`2nd`");
-        assert_eq!(spell_text("a \"b\"\n"), r#""a \"b\"\u{a}""#);
+        assert_eq!(spell_text("a \"b\"\n"), r#""a \"b\"\n""#);
     }
 }

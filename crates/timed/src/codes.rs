@@ -22,8 +22,9 @@ ironbird_diagnostic::codes! {
         "The specification cannot do what the chart asks. The message names the first constraint that cannot be met \
          together with those before it.";
     TOO_LARGE = "IB1308":
-        "A chart may have 1,000 alternatives of 500 events each and 2,000 paths through the specification; a grid or a \
-         zone graph may have 1,000,000 states. Use zones, a coarser granularity or a smaller chart.";
+        "A chart may have 100 instances, 1,000 alternatives of 500 events each, and 2,000 paths through the \
+         specification, the squares of whose lengths add up to at most 150,000. A grid or a zone graph may have \
+         1,000,000 states. Use zones, a coarser granularity or a smaller chart.";
     WHICH_AUTOMATON = "IB1309":
         "A chart is matched with the automaton that has the name of one of its instances. A chart with one instance \
          also suits a project with one automaton.";

@@ -12,6 +12,8 @@ use rustc_hash::FxHashSet;
 const PATH_LIMIT: usize = 2000;
 const SEARCH_LIMIT: usize = 1_000_000;
 const TEST_LIMIT: usize = 20_000;
+/// Of the squares of the paths' lengths together. Each message of a path has tests that are about as long as the path.
+const VOLUME_LIMIT: usize = 150_000;
 
 /// Granularities are in ticks, and follow from the number of clocks unless given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +68,8 @@ pub fn derive(product: &Product, method: Method, draw: bool) -> Result<Derivatio
     if traces.as_ref().is_some_and(|traces| traces.len() > TEST_LIMIT) {
         return Err(too_large(product, format!("the grid gives more than {TEST_LIMIT} tests")));
     }
-    let mut search = Search { product, outgoing: product.automaton.outgoing(), found: Vec::new(), work: 0 };
+    let (outgoing, wanted) = (product.automaton.outgoing(), product.paced.outgoing());
+    let mut search = Search { product, outgoing, wanted, found: Vec::new(), work: 0, volume: 0 };
     search.found.resize_with(purpose.alternatives.len(), Found::default);
     search.extend(0, &Zone::origin(product.clocks()), &mut Vec::new())?;
     let alternatives = search.found.into_iter().enumerate().map(|(index, found)| {
@@ -165,9 +168,12 @@ struct Found {
 /// Follows every path of the product that the clocks allow.
 struct Search<'a> {
     product: &'a Product<'a>,
+    /// The edges that leave each location of the product, and of the purpose.
     outgoing: Vec<Vec<usize>>,
+    wanted: Vec<Vec<usize>>,
     found: Vec<Found>,
     work: usize,
+    volume: usize,
 }
 
 impl Search<'_> {
@@ -177,6 +183,11 @@ impl Search<'_> {
         if let Some(alternative) = product.fulfilled(location) {
             self.found[alternative].paths.push(path.clone());
             self.work += SEARCH_LIMIT / PATH_LIMIT;
+            self.volume += path.len().pow(2);
+        }
+        if self.volume > VOLUME_LIMIT {
+            let error = too_large(product, "the chart's paths are too many and too long to test".into());
+            return Err(error.hint("give its loops fewer rounds, or split it"));
         }
         if self.work > SEARCH_LIMIT {
             return Err(too_large(
@@ -185,7 +196,7 @@ impl Search<'_> {
             ));
         }
         let (own, stage) = product.locations[location];
-        for wanted in product.paced.edges.iter().filter(|wanted| wanted.from == stage) {
+        for wanted in self.wanted[stage].clone().into_iter().map(|index| &product.paced.edges[index]) {
             if product.specification.leaving(own).all(|edge| edge.action != wanted.action) {
                 let (action, place) = (
                     &product.specification.actions[wanted.action].name,

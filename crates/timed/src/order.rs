@@ -127,7 +127,11 @@ impl Graph<'_> {
     fn nearest(&self, at: usize, backwards: bool) -> Vec<usize> {
         let beyond = |far: usize, near: usize| if backwards { self.before[near][far] } else { self.before[far][near] };
         let side: Vec<usize> = (0..self.observed.len()).filter(|&message| beyond(self.observed[message], at)).collect();
-        let hidden = |message: usize| side.iter().any(|&other| beyond(self.observed[message], self.observed[other]));
+        let hidden = |message: usize| {
+            let hides = |&other: &usize| beyond(self.observed[message], self.observed[other]);
+            // The nearest hide most, so they are tried first.
+            if backwards { side.iter().rev().any(hides) } else { side.iter().any(hides) }
+        };
         side.iter().copied().filter(|&message| !hidden(message)).collect()
     }
 

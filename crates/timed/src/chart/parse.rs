@@ -8,6 +8,7 @@ use ironbird_diagnostic::{Diagnostic, FileId, Span};
 use rustc_hash::FxHashMap;
 
 const NESTING_LIMIT: usize = 64;
+const INSTANCE_LIMIT: usize = 100;
 const OPERATORS: [&str; 4] = ["alt", "opt", "par", "loop"];
 
 /// Stops at the first error.
@@ -75,12 +76,17 @@ struct Parser<'a> {
 }
 
 impl Parser<'_> {
-    fn lifeline(&mut self, name: Name) -> usize {
-        self.lifelines.iter().position(|lifeline| lifeline.instance.name.text == name.text).unwrap_or_else(|| {
-            let instance = Instance { name, body: Vec::new() };
-            self.lifelines.push(Lifeline { instance, open: Vec::new(), begun: FxHashMap::default() });
-            self.lifelines.len() - 1
-        })
+    fn lifeline(&mut self, name: Name) -> Parsed<usize> {
+        if let Some(known) = self.lifelines.iter().position(|lifeline| lifeline.instance.name.text == name.text) {
+            return Ok(known);
+        }
+        if self.lifelines.len() == INSTANCE_LIMIT {
+            let message = format!("the chart has more than {INSTANCE_LIMIT} instances");
+            return Err(Diagnostic::error(codes::TOO_LARGE, message).at(name.span));
+        }
+        let instance = Instance { name, body: Vec::new() };
+        self.lifelines.push(Lifeline { instance, open: Vec::new(), begun: FxHashMap::default() });
+        Ok(self.lifelines.len() - 1)
     }
 
     fn statement(&mut self) -> Parsed<()> {
@@ -88,7 +94,7 @@ impl Parser<'_> {
         if prefixed {
             self.current = match self.tokens.eat("all") {
                 true => (0..self.lifelines.len()).collect(),
-                false => self.tokens.names()?.into_iter().map(|name| self.lifeline(name)).collect(),
+                false => self.tokens.names()?.into_iter().map(|name| self.lifeline(name)).collect::<Parsed<_>>()?,
             };
             self.tokens.expect(":")?;
         }
@@ -121,7 +127,7 @@ impl Parser<'_> {
     fn instance_head(&mut self, prefixed: bool) -> Parsed<()> {
         if !prefixed {
             let name = self.tokens.name()?;
-            self.current = vec![self.lifeline(name)];
+            self.current = vec![self.lifeline(name)?];
             self.tokens.eat(":");
         }
         while self.tokens.class() == Some(Class::Word) && !self.tokens.is("comment") && !self.tokens.is("decomposed") {

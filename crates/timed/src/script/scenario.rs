@@ -3,6 +3,7 @@
 use super::{DUE, Dialect, HEARD, Names, arrow, scripts};
 use crate::{Product, Specification, Test};
 use ironbird_ir::format_duration;
+use ironbird_syntax::{spell_name, spell_text};
 
 /// The distinct ones among some tests: each one's name, and its source text.
 pub fn scenarios(product: &Product, tests: &[&Test]) -> Vec<(String, String)> {
@@ -10,15 +11,12 @@ pub fn scenarios(product: &Product, tests: &[&Test]) -> Vec<(String, String)> {
     let dialect = Scenario { specification, names: &names };
     let variables = names.clocks.iter().chain(dialect.outputs().map(|action| &names.actions[action]));
     let start: Vec<String> = variables.map(|variable| dialect.assign(variable, "0 s")).collect();
-    let system = match specification.system.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-        true => specification.system.clone(),
-        false => format!("`{}`", specification.system),
-    };
+    let system = spell_name(&specification.system);
     let written = scripts(product, &names, &dialect, tests).into_iter().map(|(test, lines)| {
         let steps = format!("{}\n{}\n{}", dialect.note(&outline(product, test)), start.join("; "), lines.join("\n"))
             .replace('\n', "\n  ")
             .replace("\n  note", "\n\n  note");
-        (test.name.clone(), format!("scenario {} on {system} {{\n  {steps}\n}}\n", quoted(&test.name)))
+        (test.name.clone(), format!("scenario {} on {system} {{\n  {steps}\n}}\n", spell_text(&test.name)))
     });
     written.collect()
 }
@@ -37,10 +35,6 @@ fn outline(product: &Product, test: &Test) -> String {
         format!("\n{} {{{}}}", arrow(product, step), Vec::from_iter(guard.chain(resets)).join(", "))
     });
     lines.fold(format!("msc {}", product.purpose.name), |text, line| text + &line)
-}
-
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
 }
 
 struct Scenario<'a> {
@@ -91,10 +85,10 @@ impl Dialect for Scenario<'_> {
     }
 
     fn assume(&self, condition: &str, reason: &str) -> String {
-        format!("assume {condition} else {}", quoted(reason))
+        format!("assume {condition} else {}", spell_text(reason))
     }
 
     fn note(&self, text: &str) -> String {
-        format!("note {}", quoted(text))
+        format!("note {}", spell_text(text))
     }
 }
