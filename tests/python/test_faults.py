@@ -240,3 +240,9 @@ scenario "s" {{ run 1 tick; check time > 0 s }}
 """)
     unread = [fault for fault in document("mutate", "--budget", "5s", exit_code=1)["faults"] if fault["line"] == 3]
     assert {fault["status"] for fault in unread} == {"equivalent" if proves else "survived"}
+
+
+def test_reducing_keeps_a_test_of_each_informal_requirement(document, lamp):
+    longer = LIGHTS.replace('"Lights" {', '"Again" {\n  verifies "LOOKS"').replace("1 tick", "1 tick; check lit")
+    (lamp / "tests.ib").write_text(f'requirement "LOOKS"\n{LIGHTS}{longer}')
+    assert document("reduce")["kept"] == ["Again"]

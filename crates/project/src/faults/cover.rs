@@ -3,7 +3,8 @@
 use super::examine::Examined;
 use ironbird_coverage::MarkId;
 use ironbird_evidence::faults::Achievement;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 /// A suite's results, with and without faults.
 pub(super) struct Results<'a> {
@@ -55,16 +56,22 @@ impl Results<'_> {
     /// Takes what adds most for its ticks until nothing does, and then drops what later choices made needless.
     fn select(&self, merits: &BTreeMap<usize, Vec<Merit>>) -> Vec<usize> {
         let (mut held, mut kept) = (BTreeMap::<Merit, usize>::new(), Vec::new());
-        loop {
-            let gains = merits.iter().map(|(&scenario, all)| {
-                let gain = all.iter().filter(|merit| !held.contains_key(merit)).count();
-                (gain as f64 / (self.examined.scenarios[scenario].ticks + 1) as f64, scenario)
-            });
-            let Some((_, best)) = gains.filter(|&(gain, _)| gain > 0.0).min_by(|a, b| b.0.total_cmp(&a.0)) else {
-                break;
-            };
-            merits[&best].iter().for_each(|&merit| *held.entry(merit).or_default() += 1);
-            kept.push(best);
+        // The bits of a positive real are in its order.
+        let worth = |scenario: usize, held: &BTreeMap<Merit, usize>| {
+            let gain = merits[&scenario].iter().filter(|merit| !held.contains_key(merit)).count();
+            let per_tick = gain as f64 / (self.examined.scenarios[scenario].ticks + 1) as f64;
+            (gain > 0).then_some((per_tick.to_bits(), Reverse(scenario)))
+        };
+        let mut candidates: BinaryHeap<_> = merits.keys().filter_map(|&scenario| worth(scenario, &held)).collect();
+        // A gain only shrinks, so the foremost is the best if its own still stands.
+        while let Some(earlier @ (_, Reverse(scenario))) = candidates.pop() {
+            let now = worth(scenario, &held);
+            if now == Some(earlier) {
+                merits[&scenario].iter().for_each(|&merit| *held.entry(merit).or_default() += 1);
+                kept.push(scenario);
+            } else {
+                candidates.extend(now);
+            }
         }
         kept.retain(|scenario| {
             let is_needed = merits[scenario].iter().any(|merit| held[merit] == 1);

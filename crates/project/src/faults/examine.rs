@@ -7,7 +7,7 @@ use crate::{Refusal, RunOptions, Suite, Worker};
 use ironbird_coverage::{Coverage, MarkId, Obligation, Request};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::{CaseRun, Sink};
-use ironbird_ir::judgement::RequirementVerdict;
+use ironbird_ir::judgement::{Judgement, RequirementVerdict};
 use ironbird_ir::outcome::Verdict;
 use ironbird_mutate::codes;
 use std::collections::BTreeSet;
@@ -23,7 +23,7 @@ pub(super) struct Ran {
     pub ticks: u64,
     /// Each with its system.
     pub marks: BTreeSet<(usize, MarkId)>,
-    /// The IDs of the requirements that it passes.
+    /// The IDs of the requirements that it passes. An informal one passes with a case that verifies it.
     pub passes: BTreeSet<String>,
 }
 
@@ -39,8 +39,11 @@ impl Sink for Examined {
         ran.falls_short |= outcome.verdict != Verdict::Passed;
         ran.ticks += outcome.ticks;
         ran.marks.extend(earned(&self.systems[system], outcome).map(|mark| (system, mark)));
+        let id = |judgement: &Judgement| &case.model().requirements[judgement.requirement].id;
         let passed = outcome.requirements.iter().filter(|judgement| judgement.verdict == RequirementVerdict::Passed);
-        ran.passes.extend(passed.map(|judgement| case.model().requirements[judgement.requirement].id.clone()));
+        let linked = case.scenario().verifies.iter().filter(|_| outcome.verdict == Verdict::Passed);
+        let informal = linked.filter(|&linked| outcome.requirements.iter().all(|judgement| id(judgement) != linked));
+        ran.passes.extend(passed.map(id).chain(informal).cloned());
         Ok(())
     }
 }
