@@ -114,3 +114,13 @@ def test_compare_shows_verdicts_values_and_inputs(document, tmp_path):
     assert (verdict["name"], verdict["before"], verdict["after"]) == ("Sweep [k = 3]", "passed", "failed")
     assert [(value["path"][-1], value["before"], value["after"]) for value in values["values"]] == [("y", 4, 6)]
     assert (added["name"], removed["name"]) == ("Sweep [k = 4]", "Sweep [k = 1]")
+
+
+@pytest.mark.parametrize("name", ["highest", "line", "seed"])
+def test_a_changed_measure_shows_whatever_its_name(document, tmp_path, name):
+    for value in (1, 2):
+        system = f"system S {{ tick 1 s; output y: int; y = {value} }}"
+        scenario = f'scenario "M" {{ measure {name} = peak(y); check time > 0 s for 1 s }}'
+        (tmp_path / "s.ib").write_text(f"{system}\n{scenario}\n")
+        document("run")
+    assert document("compare", "1", "2")["cases"][0]["values"][0]["path"] == ["measures", name]

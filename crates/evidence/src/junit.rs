@@ -62,32 +62,41 @@ impl<Spool: Read + Write + Seek, Out: Write> JunitSink<Spool, Out> {
         self.spool.write_all(xml.as_bytes())
     }
 
-    /// A CI server would show green where every case passed, so each requirement that holds the run back gets a case.
-    fn push_unshown(&mut self, run: &RunResult) -> io::Result<u64> {
-        const SUITE: &str = "Requirements that passed in no case";
-        let (standings, mut count) = (run.standings(), 0);
-        for standing in standings.unshown().filter(|_| run.counts.verdict() == RunVerdict::Passed) {
-            let (name, system, reason) = (standing.id.clone(), standing.system.clone(), Some(standing.shortfall()));
-            let (scenario, verdict, explanation) = (SUITE.into(), Verdict::Inconclusive, Vec::new());
-            let (doc, file, verifies, counts) = Default::default();
-            let suite = ScenarioRecord { name: SUITE.into(), doc, file, verifies, counts };
-            self.push(&CaseHead { name, scenario, system, verdict, reason, explanation }, || Some(suite))?;
-            count += 1;
+    /// A CI server would show green where every case passed, so whatever else holds the run back gets a case.
+    /// Returns the counts with those.
+    fn push_obstacles(&mut self, run: &RunResult) -> io::Result<Counts> {
+        let (standings, mut counts) = (run.standings(), run.counts);
+        let unshown = standings.unshown().map(|standing| {
+            let (name, system) = (standing.id.clone(), standing.system.clone());
+            ("Requirements that passed in no case", name, system, Verdict::Inconclusive, standing.shortfall())
+        });
+        let errors = run.errors().map(|[code, message]| {
+            ("Errors outside the cases", code.to_owned(), "ironbird".to_owned(), Verdict::Error, message.to_owned())
+        });
+        for (suite, name, system, verdict, reason) in
+            unshown.chain(errors).filter(|_| run.counts.verdict() == RunVerdict::Passed)
+        {
+            let head = CaseHead {
+                name,
+                scenario: suite.into(),
+                system,
+                verdict,
+                reason: Some(reason),
+                explanation: Vec::new(),
+            };
+            self.push(&head, || Some(ScenarioRecord { name: suite.into(), ..ScenarioRecord::default() }))?;
+            counts.add(verdict);
         }
-        Ok(count)
+        Ok(counts)
     }
 
     pub fn write(&mut self, run: &RunResult) -> io::Result<()> {
-        let unshown = self.push_unshown(run)?;
+        let counts = self.push_obstacles(run)?;
         self.spool.rewind()?;
         let mut spool = BufReader::with_capacity(1 << 16, self.spool.get_mut());
         let mut out = BufWriter::with_capacity(1 << 16, &mut self.out);
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        writeln!(
-            out,
-            r#"<testsuites name="ironbird" {}>"#,
-            totals(&Counts { inconclusive: run.counts.inconclusive + unshown, ..run.counts })
-        )?;
+        writeln!(out, r#"<testsuites name="ironbird" {}>"#, totals(&counts))?;
         for suite in &self.suites {
             open_suite(&mut out, run, &suite.scenario)?;
             if io::copy(&mut spool.by_ref().take(suite.spooled_bytes), &mut out)? < suite.spooled_bytes {

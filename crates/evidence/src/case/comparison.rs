@@ -130,11 +130,7 @@ impl CaseRun<'_> {
             };
             lines.extend(near.take(MOST_OUTPUTS).map(line));
         }
-        lines.extend(self.measures().map(|(signal, word)| {
-            let signal = &model.signals[signal];
-            let unit = signal.unit.as_ref().map(|unit| format!(" [{unit}]")).unwrap_or_default();
-            format!("{} = {}{unit}", signal.name, model.show(signal.ty, word))
-        }));
+        lines.extend(self.measures().map(|(signal, word)| self.value(signal, word)));
         lines.iter().map(|line| printable(line).into_owned()).collect()
     }
 

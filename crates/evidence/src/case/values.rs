@@ -1,5 +1,7 @@
 //! Signals' values in JSON.
 
+use ironbird_ir::formula::Requirement;
+use ironbird_ir::judgement::Moment;
 use ironbird_ir::model::{Model, SignalId, Type};
 use ironbird_ir::{Value, Word};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -28,6 +30,12 @@ pub(crate) fn seconds(nanoseconds: i128) -> f64 {
 impl<'a> Values<'a> {
     pub fn new(model: &'a Model, values: impl Iterator<Item = (SignalId, Word)>) -> Self {
         Self { model, values: values.collect() }
+    }
+
+    /// A requirement's signals at a moment, without those that are missing.
+    pub fn at(model: &'a Model, requirement: &Requirement, moment: &Moment) -> Self {
+        let all = requirement.observed.iter().zip(&moment.values);
+        Self::new(model, all.filter_map(|(&signal, &word)| Some((signal, word?))))
     }
 
     pub fn is_empty(&self) -> bool {

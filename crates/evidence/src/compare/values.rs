@@ -9,7 +9,7 @@ use std::fmt;
 /// Fields of a case that say where something is written, or that repeat others in words.
 const INCIDENTAL: &[&str] = &["file", "line", "column", "time", "reason", "explanation", "trace", "log", "seed"];
 /// Fields whose own fields the user names.
-const NAMED_BY_USER: &[&str] = &["observed", "sweep", "requirements"];
+const NAMED_BY_USER: &[&str] = &["observed", "sweep", "requirements", "measures", "values", "arose_values", "outputs"];
 
 #[derive(Debug, PartialEq, Serialize, JsonSchema)]
 pub struct ValueChange {
@@ -59,7 +59,9 @@ fn strip(value: &mut Value, named_by_user: bool) {
     match value {
         Value::Object(fields) => {
             fields.retain(|name, _| named_by_user || !INCIDENTAL.contains(&name.as_str()));
-            fields.iter_mut().for_each(|(name, field)| strip(field, NAMED_BY_USER.contains(&name.as_str())));
+            fields
+                .iter_mut()
+                .for_each(|(name, field)| strip(field, !named_by_user && NAMED_BY_USER.contains(&name.as_str())));
         }
         Value::Array(items) => items.iter_mut().for_each(|item| strip(item, false)),
         _ => {}

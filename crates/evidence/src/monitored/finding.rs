@@ -2,9 +2,9 @@
 
 use crate::case::values::{Values, seconds};
 use crate::place::Place;
+use crate::requirement::wording::{moments, one_line, state, still_awaiting};
 use crate::{counted, printable};
 use ironbird_diagnostic::{Sources, Span};
-use ironbird_ir::formula::Requirement;
 use ironbird_ir::judgement::{Judgement, Moment, RequirementVerdict};
 use ironbird_ir::model::Model;
 use schemars::JsonSchema;
@@ -47,11 +47,7 @@ pub struct Finding {
 impl Finding {
     pub(super) fn new(judgement: &Judgement, model: &Model, sources: &Sources) -> Self {
         let (requirement, violation) = (&model.requirements[judgement.requirement], judgement.violation.as_deref());
-        let values = |moment: &Moment| {
-            let present =
-                requirement.observed.iter().zip(&moment.values).filter_map(|(&signal, &word)| Some((signal, word?)));
-            serde_json::to_value(Values::new(model, present)).ok()
-        };
+        let values = |moment: &Moment| serde_json::to_value(Values::at(model, requirement, moment)).ok();
         Self {
             verdict: judgement.verdict.word(),
             time: violation.map(|violation| seconds(violation.broke.time.into())),
@@ -78,11 +74,9 @@ fn explain(judgement: &Judgement, model: &Model, sources: &Sources) -> Vec<Strin
     let mut lines = vec![reason(judgement)];
     if let Some(violation) = &judgement.violation {
         lines.push(quote(sources, violation.span));
-        let moments = [&violation.arose, &violation.broke]
-            .into_iter()
-            .skip(usize::from(violation.arose.time == violation.broke.time));
-        lines
-            .extend(moments.filter(|moment| !moment.values.is_empty()).map(|moment| state(moment, requirement, model)));
+        let line =
+            |(_, moment): (_, &Moment)| Some(format!("at {}: {}", at(moment.time), state(model, requirement, moment)?));
+        lines.extend(moments(violation).filter_map(line));
     }
     let idle = model.implications(requirement).into_iter().zip(&judgement.triggers).filter(|&(_, &count)| count == 0);
     lines.extend(idle.map(|(formula, _)| format!("never triggered: {}", quote(sources, model.formulas[formula].span))));
@@ -103,29 +97,16 @@ fn reason(judgement: &Judgement) -> String {
         (Some(violation), _) => {
             format!("violated at {}, by what arose at {}", at(violation.broke.time), at(violation.arose.time))
         }
-        (None, Some(time)) => format!("what arose at {} still awaits its event", at(time)),
+        (None, Some(time)) => still_awaiting(&format!("at {}", at(time))),
         _ if judgement.verdict == RequirementVerdict::Vacuous => "nothing tested it".into(),
         _ if judgement.open == 0 => format!("{} fulfilled", counted(judgement.fulfilled, "instance")),
         _ => format!("{} fulfilled, and {}", counted(judgement.fulfilled, "instance"), open()),
     }
 }
 
-fn state(moment: &Moment, requirement: &Requirement, model: &Model) -> String {
-    let values = requirement.observed.iter().zip(&moment.values).map(|(&signal, word)| {
-        let signal = &model.signals[signal];
-        let unit = signal.unit.as_ref().map(|unit| format!(" [{unit}]")).unwrap_or_default();
-        word.map_or_else(
-            || format!("{} is missing", signal.name),
-            |word| format!("{} = {}{unit}", signal.name, model.show(signal.ty, word)),
-        )
-    });
-    format!("at {}: {}", at(moment.time), values.collect::<Vec<_>>().join(", "))
-}
-
 fn quote(sources: &Sources, span: Span) -> String {
     let Place { file, line, column, .. } = Place::new(sources, span);
-    let words: Vec<_> = sources.text(span).split_whitespace().take(60).collect();
-    format!("{file}:{line}:{column}: {}", words.join(" "))
+    format!("{file}:{line}:{column}: {}", one_line(sources, span))
 }
 
 fn at(time: i64) -> String {

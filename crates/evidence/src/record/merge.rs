@@ -4,7 +4,7 @@ use super::{Record, RunResult, ScenarioRecord, Shard, TraceBudget};
 use crate::compare::{changed_inputs, changed_settings};
 use crate::coverage::CoverageReport;
 use crate::diagnostic::records;
-use crate::{Standing, Summary, codes};
+use crate::{RunVerdict, Standing, Summary, codes};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use serde_json::{Map, Value};
 use std::collections::BTreeSet;
@@ -89,12 +89,11 @@ fn merge_results(all: &[&Record], errors: &[Diagnostic]) -> Result<RunResult, St
     let errors = serde_json::to_value(records(&Sources::default(), errors)).map_err(|error| error.to_string())?;
     merged.rest.get_mut("diagnostics").and_then(|known| unite(known, &errors)).ok_or_else(|| cannot("diagnostics"))?;
     // If a shard's own verdict does not follow, it rests on something that would be lost.
-    if all.iter().any(|record| record.result.summary().map(|summary| summary.verdict()) != Some(record.result.verdict))
-    {
+    if all.iter().any(|record| record.result.judged_anew() != record.result.verdict) {
         return Err(cannot("verdict"));
     }
     merged.rest.remove("is_shard");
-    merged.verdict = merged.summary().ok_or_else(|| cannot("verdict"))?.verdict();
+    merged.verdict = merged.judged_anew();
     Ok(merged)
 }
 
@@ -129,12 +128,10 @@ fn unite(merged: &mut Value, shard: &Value) -> Option<()> {
 }
 
 impl RunResult {
-    /// All that the verdict follows from, so that the code which judges a run judges merged shards too.
-    fn summary(&self) -> Option<Summary> {
-        let diagnostics = self.rest.get("diagnostics")?.as_array()?;
-        let errors = diagnostics.iter().filter(|found| found["severity"] == "error");
-        let errors = errors.map(|found| Diagnostic::error(codes::BAD_SHARDS, found["message"].to_string())).collect();
-        Some(Summary { counts: self.counts, standings: self.standings(), errors, ..Summary::default() })
+    /// By the code that judges any run, so that merged shards are judged alike.
+    fn judged_anew(&self) -> RunVerdict {
+        let errors = self.errors().map(|[_, message]| Diagnostic::error(codes::BAD_SHARDS, message)).collect();
+        Summary { counts: self.counts, standings: self.standings(), errors, ..Summary::default() }.verdict()
     }
 }
 

@@ -111,6 +111,13 @@ impl RunResult {
         Standings::deserialize(&self.rest).unwrap_or_default()
     }
 
+    /// The code and the message of each thing that went wrong outside the cases.
+    pub(crate) fn errors(&self) -> impl Iterator<Item = [&str; 2]> {
+        let all = self.rest.get("diagnostics").and_then(Value::as_array).into_iter().flatten();
+        let errors = all.filter(|found| found["severity"] == "error");
+        errors.map(|found| ["code", "message"].map(|field| found[field].as_str().unwrap_or_default()))
+    }
+
     pub fn new(run: &Run, summary: &Summary) -> io::Result<Self> {
         Ok(serde_json::from_value(serde_json::to_value(Ran::document(run, summary))?)?)
     }

@@ -1,10 +1,10 @@
 //! What a case's requirements show, in words.
 
+use super::wording::{moments, state, still_awaiting};
 use crate::{CaseRun, counted, printable};
-use ironbird_ir::judgement::{Judgement, Moment, RequirementVerdict, Violation};
+use ironbird_ir::judgement::{Judgement, RequirementVerdict, Violation};
 
 const MOST_REQUIREMENTS: usize = 20;
-const MOST_VALUES: usize = 24;
 
 impl<'a> CaseRun<'a> {
     pub(super) fn id_of(&self, judgement: &Judgement) -> &'a str {
@@ -74,7 +74,7 @@ impl<'a> CaseRun<'a> {
     fn headline(&self, judgement: &Judgement) -> String {
         let what = match (&judgement.violation, judgement.awaiting, judgement.left_open.first()) {
             (Some(violation), ..) => format!("failed {}", self.at(violation.broke.time)),
-            (_, Some(time), _) => format!("is inconclusive: what arose {} still awaits its event", self.at(time)),
+            (_, Some(time), _) => format!("is inconclusive: {}", still_awaiting(&self.at(time))),
             (.., Some(&(time, _))) => {
                 format!("is inconclusive: the case ended before deciding what arose {}", self.at(time))
             }
@@ -84,20 +84,10 @@ impl<'a> CaseRun<'a> {
     }
 
     fn explain_violation(&self, judgement: &Judgement, violation: &Violation, lines: &mut Vec<String>) {
-        let Violation { arose, broke, .. } = violation;
-        let moments = [("arose", arose), ("broke", broke)].into_iter().skip(usize::from(arose.time == broke.time));
-        for (what, moment) in moments {
-            lines
-                .push(printable(&format!("  {what} {}{}", self.at(moment.time), self.state(judgement, moment))).into());
+        let requirement = &self.model().requirements[judgement.requirement];
+        for (what, moment) in moments(violation) {
+            let values = state(self.model(), requirement, moment).map(|values| format!(": {values}"));
+            lines.push(printable(&format!("  {what} {}{}", self.at(moment.time), values.unwrap_or_default())).into());
         }
-    }
-
-    fn state(&self, judgement: &Judgement, moment: &Moment) -> String {
-        let observed = self.model().requirements[judgement.requirement].observed.iter().zip(&moment.values);
-        let mut values: Vec<_> = observed.filter_map(|(&signal, &word)| Some(self.value(signal, word?))).collect();
-        if values.len() > MOST_VALUES {
-            values.splice(MOST_VALUES.., ["...".to_owned()]);
-        }
-        if values.is_empty() { String::new() } else { format!(": {}", values.join(", ")) }
     }
 }

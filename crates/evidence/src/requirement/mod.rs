@@ -4,6 +4,7 @@ mod explanation;
 mod result;
 mod section;
 mod standing;
+pub(crate) mod wording;
 
 pub(crate) use result::{RequirementResult, results};
 pub(crate) use section::triggers;

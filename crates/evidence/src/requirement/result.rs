@@ -54,11 +54,8 @@ pub(crate) fn results<'a>(case: &CaseRun<'a>) -> BTreeMap<&'a str, RequirementRe
 impl<'a> RequirementResult<'a> {
     fn new(case: &CaseRun<'a>, judgement: &'a Judgement) -> Self {
         let (model, violation) = (case.model(), judgement.violation.as_deref());
-        let values = |moment: &Moment| {
-            let pairs = model.requirements[judgement.requirement].observed.iter().zip(&moment.values);
-            Some(Values::new(model, pairs.filter_map(|(&signal, &word)| Some((signal, word?)))))
-                .filter(|v| !v.is_empty())
-        };
+        let requirement = &model.requirements[judgement.requirement];
+        let values = |moment: &Moment| Some(Values::at(model, requirement, moment)).filter(|values| !values.is_empty());
         Self {
             verdict: judgement.verdict.word(),
             tick: violation.map(|violation| case.tick_at(violation.broke.time)),

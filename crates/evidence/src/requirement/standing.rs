@@ -1,6 +1,7 @@
 //! How each formal requirement stands after all the cases of a run.
 
 use crate::place::Place;
+use crate::requirement::wording::one_line;
 use crate::{CaseRun, Run, printable};
 use ironbird_ir::formula::Requirement;
 use ironbird_ir::judgement::RequirementVerdict;
@@ -114,8 +115,7 @@ impl Standing {
         let implications = model.implications(requirement).into_iter().map(|formula| {
             let span = model.formulas[formula].span;
             let Place { file, line, column, .. } = Place::new(run.sources, span);
-            let words: Vec<_> = run.sources.text(span).split_whitespace().take(40).collect();
-            Implication { file: file.into(), line, column, text: words.join(" "), triggered: 0 }
+            Implication { file: file.into(), line, column, text: one_line(run.sources, span), triggered: 0 }
         });
         let (id, system, counts) = (requirement.id.clone(), model.name.clone(), VerdictCounts::default());
         Standing { id, system, counts, implications: implications.collect(), robustness: None }
