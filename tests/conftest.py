@@ -98,3 +98,21 @@ def browser():
         pytest.skip("NOT TESTED: pages need `chromium`")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def c_beside_project(tmp_path):
+    """A checkout whose project, `tests`, has two cases and C in other folders, one of which holds nothing."""
+    checkout = tmp_path / "checkout"
+    for folder in ("tests", "src", "common", "empty"):
+        (checkout / folder).mkdir(parents=True)
+    (checkout / "common/k.h").write_text("#define K 2\n")
+    (checkout / "src/gain.c").write_text('#include "../common/k.h"\ndouble u, y; void step(void) { y = K * u; }\n')
+    (checkout / "tests/gain.ib").write_text("""system S {
+  tick 1 s
+  part g: Gain(k = 2)
+  profile sil { g: c(sources = ["../src/gain.c"], include = ["../empty"], step = "step") { k = "" } }
+}
+scenario "Doubles" { sweep g.u = 1, 2; check g.y == 2 * g.u for 1 s }
+""")
+    return checkout

@@ -11,6 +11,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = ROOT / "tests" / "fmus"
 SYSTEM = 'system Rig {\n  tick 100 ms\n  part plant: fmu("plant.fmu")\n}\n'
+BUILD = """<fmiBuildDescription fmiVersion="3.0">
+<BuildConfiguration modelIdentifier="{0}" platform="ppc32-vxworks"><SourceFileSet><SourceFile name="none.c"/>
+</SourceFileSet></BuildConfiguration>
+<BuildConfiguration modelIdentifier="{0}"><SourceFileSet>{1}</SourceFileSet></BuildConfiguration>
+</fmiBuildDescription>"""
 
 
 def binaries(version):

@@ -1,13 +1,10 @@
 """Model exchange, against results that are known in closed form."""
 
-import subprocess
 import zipfile
-from pathlib import Path
 
 import casadi
-import fmpy
 import pytest
-from fmu_rig import SYSTEM, binaries, build, runner, scenario, verdicts
+from fmu_rig import BUILD, SOURCES, SYSTEM, binaries, build, runner, scenario, verdicts
 
 
 @pytest.fixture(params=[2, 3], ids=["fmi2", "fmi3"])
@@ -93,10 +90,23 @@ def test_an_fmu_from_another_exporter(ironbird, tmp_path, monkeypatch):
     x = model.add("x", "output", "continuous", {"start": 0})
     model.eq(model.der(x), 2 * (u - x))
     model.export_fmu({"no_warning": True})
-    headers = Path(fmpy.__file__).parent / "c-code"
-    subprocess.run(["cc", "-shared", "-fPIC", f"-I{headers}", *tmp_path.glob("*.c"), "-o", "lag.so", "-lm"], check=True)
+    sources = sorted(tmp_path.glob("*.c"))
+    listed = "".join(f'<SourceFile name="{source.name}"/>' for source in sources)
     with zipfile.ZipFile("lag.zip", "w") as archive:
         archive.write("modelDescription.xml")
-        archive.write("lag.so", f"{binaries(3)}/lag.so")
+        archive.writestr("sources/buildDescription.xml", BUILD.format("lag", listed))
+        for source in [*sources, *tmp_path.glob("*.h")]:
+            archive.write(source, f"sources/{source.name}")
     steps = ["set plant.u = 1", "check plant.x == 1 - exp(-2 * seconds(time)) +- 1e-6 for 2 s"]
     assert verdicts(runner(ironbird, tmp_path)("lag.zip", SYSTEM + scenario(*steps))) == ["passed"]
+
+
+def test_a_time_based_clock_is_refused(ironbird, tmp_path):
+    clock = '<Clock name="sample" valueReference="99" causality="input" intervalVariability="constant"/>'
+    description = (SOURCES / "ball3.xml").read_text().replace("<ModelVariables>", f"<ModelVariables>{clock}")
+    with zipfile.ZipFile(tmp_path / "clocked.zip", "w") as archive:
+        archive.writestr("modelDescription.xml", description)
+        archive.writestr(f"{binaries(3)}/ball.so", "")
+    result = runner(ironbird, tmp_path)(tmp_path / "clocked.zip", SYSTEM + scenario("check plant.h > 0 for 1 tick"))
+    assert result.returncode == 2
+    assert "clock `sample` is time-based" in result.stderr

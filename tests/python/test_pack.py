@@ -138,3 +138,18 @@ def test_traces_stay_within_their_budget(document, tmp_path):
     long, *many = load(tmp_path / "pack" / "record.json")["traces"]
     assert "budget" in long["omitted"]
     assert [trace["case"] for trace in many if "file" in trace] == list(range(1, 21))
+
+
+@pytest.mark.parametrize("option", ["--junit", "--trace", "--record-baseline"])
+def test_no_other_output_may_lie_in_the_pack(document, every_verdict, option):
+    assert codes(document("run", "--evidence", "out", option, "./out/more", exit_code=2)) == ["IB0804"]
+    assert not (every_verdict / "out").exists()
+
+
+def test_an_ignored_input_is_not_of_the_revision(document, every_verdict):
+    (every_verdict / ".gitignore").write_text("divider.ib\n")
+    for arguments in (["init"], ["add", ".gitignore"], ["commit", "-m", "Start"]):
+        command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", *arguments]
+        subprocess.run(command, cwd=every_verdict, check=True, capture_output=True)
+    document("run", "--evidence", "pack", exit_code=4)
+    assert load(every_verdict / "pack" / "record.json")["provenance"]["git"]["modified"]

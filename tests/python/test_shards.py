@@ -78,3 +78,14 @@ def test_a_requirement_must_be_shown_by_some_shard(document, shard, merge, tmp_p
         f'scenario "Heat" {{ sweep hot = {heats}; run 2 s; check fan == hot }}\n'
     )
     assert merge(shard(1, 2), shard(2, 2), exit_code=exit_code) == document("run", exit_code=exit_code)
+
+
+def test_jobs_are_looked_for_on_the_cluster_that_took_them(document, every_verdict):
+    """Choosing a cluster takes Slurm's database daemon, so scripts stand in for its commands."""
+    commands = every_verdict / "commands"
+    commands.mkdir()
+    for name, line in [("sbatch", "echo '7;north'"), ("squeue", f'echo "$@" > "{commands}/asked"')]:
+        (commands / name).write_text(f"#!/bin/sh\n{line}\n")
+        (commands / name).chmod(0o755)
+    document("run", "--slurm", "--sbatch=--clusters=north,south", exit_code=4, env={"PATH": str(commands)})
+    assert "--clusters north " in (commands / "asked").read_text()

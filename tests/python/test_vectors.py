@@ -1,5 +1,7 @@
 """Test vectors and sweeps over rows: what they refuse, and files that other programs wrote."""
 
+import zipfile
+
 import openpyxl
 import pytest
 
@@ -81,3 +83,40 @@ def test_a_trace_serves_as_vectors(run, document, tmp_path):
     document("run", "--trace", "traces")
     [trace] = (tmp_path / "traces").iterdir()
     assert run(VECTORS, trace.read_text())["cases"][0]["ticks"] == 9
+
+
+@pytest.mark.parametrize(("tolerance", "exit_code"), [("0.5 degC", 1), ("9 degF", 0), ("8 degF", 1), ("5 K", 0)])
+def test_a_tolerance_with_its_own_unit_is_a_difference(document, tmp_path, tolerance, exit_code):
+    source = 'system S { tick 1 s; output y: real [K]; y = 300 }\nscenario "V" { vectors "a.csv" }\n'
+    (tmp_path / "s.ib").write_text(source)
+    (tmp_path / "a.csv").write_text(f"time,y,y tol\n1,304.9,{tolerance}\n")
+    document("run", exit_code=exit_code)
+
+
+def test_a_formula_without_a_value_is_no_empty_cell(run, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["=TODAY()"], ["time", "step", "total"], [0.01, 1, 1, "=SUM(C:C)"]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    run('vectors "a.xlsx"')
+    book.active.append([0.02, 1, "=B4*99"])
+    book.save(tmp_path / "a.xlsx")
+    [refusal] = run('vectors "a.xlsx"', exit_code=2)["diagnostics"]
+    assert "row 4, column `total` was saved without its value" in refusal["message"]
+
+
+def test_a_workbook_that_unpacks_beyond_the_limit(run, tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w") as archive:
+        archive.writestr("xl/sharedStrings.xml", "")
+        archive.filelist[0].file_size = 5 << 30
+    assert "unpacks to over 4 GiB" in run('vectors "a.xlsx"', exit_code=2)["diagnostics"][0]["message"]
+
+
+def test_a_trace_never_replaces_the_vectors_that_it_became(run, document, tmp_path):
+    run("run 2 ticks; check count == 2")
+    document("run", "--trace", "golden")
+    run('vectors "golden/0001-s.csv"')
+    assert document("run", "--trace", "golden", exit_code=2)["diagnostics"][0]["code"] == "IB0510"
+    (tmp_path / "golden" / "0001-s.csv").rename(tmp_path / "golden" / "0001-kept.csv")
+    run('vectors "golden/0001-kept.csv"')
+    document("run", "--trace", "golden")

@@ -84,3 +84,7 @@ def test_ctrl_c_cancels_the_jobs(held, document):
 def test_what_sbatch_refuses_is_told(document, every_verdict):
     [error] = document("run", "--slurm", "--sbatch=--partition=none", exit_code=2)["diagnostics"]
     assert error["code"] == "IB0810" and "partition" in error["message"]
+
+
+def test_c_beside_the_project_is_in_the_copy(document, c_beside_project):
+    assert document("run", c_beside_project / "tests", "--slurm", "--profile", "sil")["counts"]["passed"] == 2

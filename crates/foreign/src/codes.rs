@@ -13,10 +13,14 @@ ironbird_diagnostic::codes! {
         "The FMU's `modelDescription.xml` is not well-formed XML in UTF-8, or breaks the FMI standard. \
          Export the FMU again, or mend the line that the message names.";
     UNSUPPORTED_FMU = "IB0405":
-        "Only co-simulation and model exchange of FMI 2 and FMI 3 can run. Export the model as one of those.";
+        "Only co-simulation and model exchange of FMI 2 and FMI 3 can run. Export the model as one of those. Model \
+         exchange cannot have a clock that its importer must activate at set times.";
     NO_BINARY = "IB0406":
-        "The FMU holds no shared library for this operating system and processor. \
+        "The FMU holds no shared library for this operating system and processor, and lists no sources to build one from. \
          Export it for this platform, or run on one that it has.";
     CANNOT_UNPACK = "IB0407":
         "The FMU could not be written to the temporary folder. Check that the folder is writable and has room.";
+    CANNOT_BUILD = "IB0408":
+        "An FMU without a binary for this platform is built from its sources, with the compiler that `CC` names. They \
+         must be C, and need no library but the standard one. Build the FMU with its exporter, or export a binary.";
 }

@@ -10,7 +10,7 @@ pub mod platform;
 pub mod toolchain;
 
 pub use c::{CFailure, CFiles, build_c, build_counted_c};
-pub use fmu::{PYTHON_VARIABLE, describe_fmu, mirror_logs, unpack_fmu};
+pub use fmu::{PYTHON_VARIABLE, Unpacked, describe_fmu, mirror_logs, unpack_fmu};
 use ironbird_ir::foreign::{Implementation, Link, Part};
 pub use library::Library;
 

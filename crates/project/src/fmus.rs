@@ -51,7 +51,10 @@ impl Fmus {
         let folder = self.new_folder().map_err(|error| {
             Diagnostic::error(CANNOT_UNPACK, format!("cannot make a temporary folder for the FMU: {error}"))
         })?;
-        let interface = ironbird_foreign::unpack_fmu(&archive, &folder)?;
+        let ironbird_foreign::Unpacked { interface, is_built } = ironbird_foreign::unpack_fmu(&archive, &folder)?;
+        if is_built {
+            crate::c::record_compiler(&self.inputs)?;
+        }
         Ok((Arc::new(interface), Implementation::Fmu { folder, settings: FmuSettings::default() }))
     }
 

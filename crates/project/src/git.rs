@@ -3,11 +3,12 @@
 use crate::Inputs;
 use ironbird_evidence::record::{Git, Provenance};
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread::{self, JoinHandle};
 
-/// More paths than this may not fit a command line, so the whole folder is asked about.
-const MOST_PATHS: usize = 200;
+/// More than this may not fit a command line.
+const PATHS_AT_ONCE: usize = 200;
 
 /// Asks `git` while the run goes on.
 pub struct Inquiry {
@@ -31,14 +32,24 @@ fn ask(inputs: &Inputs) -> Option<Git> {
     let repository = folder.ancestors().find(|folder| folder.join(".git").exists())?;
     let mut paths: Vec<_> = inputs.files().into_iter().map(|(_, path)| path).collect();
     paths.retain(|path| path.starts_with(repository));
-    if paths.is_empty() || paths.len() > MOST_PATHS {
-        paths = vec![folder.clone()];
+    // Without a path, `git` would speak of every file.
+    let Some(first) = paths.chunks(PATHS_AT_ONCE).next() else {
+        return Some(Git { modified: true, ..status(&folder, &[repository.join(".git")])? });
+    };
+    let mut git = status(&folder, first)?;
+    for paths in paths.chunks(PATHS_AT_ONCE).skip(1) {
+        git.modified = git.modified || status(&folder, paths)?.modified;
     }
+    Some(git)
+}
+
+/// A file that is ignored belongs to the revision no more than one that is untracked.
+fn status(folder: &Path, paths: &[PathBuf]) -> Option<Git> {
     let output = Command::new("git")
         .args(["--no-optional-locks", "--literal-pathspecs", "-c", "core.fsmonitor=false", "status"])
-        .args(["--porcelain=v2", "--branch", "--no-ahead-behind", "--untracked-files=all", "--"])
+        .args(["--porcelain=v2", "--branch", "--no-ahead-behind", "--untracked-files=all", "--ignored", "--"])
         .args(paths)
-        .current_dir(&folder)
+        .current_dir(folder)
         .stdin(Stdio::null())
         .output()
         .ok()?;

@@ -54,7 +54,8 @@ pub fn build_c(code: &CCode, files: &CFiles) -> Result<Built, CFailure> {
         None => {
             let draft = cache.draft()?;
             let objects = job.compile(&|name| draft.file(name))?;
-            job.compiler.link(&[], &objects, &draft.library()).map_err(name_undefined)?;
+            let linked = job.compiler.link(&[], &objects, &draft.library());
+            linked.map_err(|error| error.naming_undefined("add the missing C files to `sources`"))?;
             // If a file changed meanwhile, nobody knows which text was built, so no later run may find it.
             if job.fingerprint()?.0.file_name() != key.file_name() {
                 key.add(draft.library().as_os_str().as_encoded_bytes());
@@ -160,23 +161,9 @@ impl<'a> Job<'a> {
     }
 }
 
-/// The linker speaks of the shim's objects, so only the names that it missed are of use.
-fn name_undefined(error: BuildError) -> BuildError {
-    let BuildError::Refused(printed) = &error else { return error };
-    let names: BTreeSet<_> = printed
-        .lines()
-        .filter_map(|line| line.split_once("undefined reference to ").or_else(|| line.split_once("undefined symbol: ")))
-        .map(|(_, name)| format!("`{}`", name.trim_matches(['`', '\''])))
-        .collect();
-    if names.is_empty() {
-        return error;
-    }
-    let names = Vec::from_iter(names).join(", ");
-    BuildError::Refused(format!("nothing defines {names}; add the missing C files to `sources`"))
-}
-
 /// The header that a line such as `# 1 "/src/a.h" 1` enters. A system header has further flags.
+/// The path stays as it was reached, which tells where it lies from the project.
 fn entered_header(line: &str) -> Option<PathBuf> {
     let name = line.strip_prefix("# 1 \"")?.strip_suffix("\" 1")?;
-    fs::canonicalize(name.replace("\\\"", "\"").replace("\\\\", "\\")).ok()
+    std::path::absolute(name.replace("\\\"", "\"").replace("\\\\", "\\")).ok().filter(|path| path.is_file())
 }

@@ -1,6 +1,6 @@
 //! Reads an FMU's zip archive, which may come from anyone.
 
-use super::DESCRIPTION_FILE;
+use super::{DESCRIPTION_FILE, sources};
 use crate::{codes, platform};
 use ironbird_diagnostic::Diagnostic;
 use std::collections::BTreeSet;
@@ -14,9 +14,10 @@ const MAX_ENTRIES: usize = 100_000;
 const MAX_UNPACKED: u64 = 2 << 30;
 const MAX_DESCRIPTION: u64 = 256 << 20;
 /// Folders that the standard reserves for what no running FMU reads.
-const NOT_NEEDED: [&str; 4] = ["sources", "documentation", "extra", "terminalsAndIcons"];
+const NOT_NEEDED: [&str; 3] = ["documentation", "extra", "terminalsAndIcons"];
 
 pub struct Archive<'a> {
+    pub bytes: &'a [u8],
     zip: ZipArchive<Cursor<&'a [u8]>>,
     entries: Vec<Entry>,
 }
@@ -52,21 +53,26 @@ impl<'a> Archive<'a> {
         entries.reverse();
         entries.retain(|entry| seen.insert(entry.path.clone()));
         entries.reverse();
-        Ok(Archive { zip, entries })
+        Ok(Archive { bytes, zip, entries })
     }
 
     pub fn read_description(&mut self) -> Result<Vec<u8>, Diagnostic> {
-        let Some(entry) = self.entries.iter().find(|entry| entry.path == DESCRIPTION_FILE) else {
+        self.read(DESCRIPTION_FILE)?.ok_or_else(|| {
             let refusal = Diagnostic::error(codes::BROKEN_ARCHIVE, format!("the FMU has no `{DESCRIPTION_FILE}`"));
-            return Err(match self.entries.iter().find(|entry| entry.path.ends_with(DESCRIPTION_FILE)) {
+            match self.entries.iter().find(|entry| entry.path.ends_with(DESCRIPTION_FILE)) {
                 Some(entry) => refusal.hint(format!("it has `{}`: zip the folder's contents instead", entry.path)),
                 None => refusal,
-            });
-        };
-        within(entry.size, MAX_DESCRIPTION, &format!("the FMU's `{DESCRIPTION_FILE}`"))?;
+            }
+        })
+    }
+
+    /// One of the files that describe the FMU, if it has that.
+    pub fn read(&mut self, path: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+        let Some(entry) = self.entries.iter().find(|entry| entry.path == path) else { return Ok(None) };
+        within(entry.size, MAX_DESCRIPTION, &format!("the FMU's `{path}`"))?;
         let mut text = Vec::new();
         inflate(&mut self.zip, entry, &mut text)?;
-        Ok(text)
+        Ok(Some(text))
     }
 
     /// The folder under `binaries` that holds this library for this platform.
@@ -90,13 +96,13 @@ impl<'a> Archive<'a> {
         };
         let mut refusal = Diagnostic::error(codes::NO_BINARY, message);
         if files().any(|entry| entry.path.starts_with("sources/") && entry.path.ends_with(".c")) {
-            refusal = refusal.hint("it holds C sources: build them into it, for instance with FMPy's `fmpy compile`");
+            refusal = refusal.hint("it holds C sources, but does not list those to build for this platform");
         }
         Err(refusal)
     }
 
-    pub fn unpack(&mut self, platform: &str, folder: &Path) -> Result<(), Diagnostic> {
-        let needed = || self.entries.iter().filter(|entry| entry.is_needed_on(platform));
+    pub fn unpack(&mut self, platform: &str, folder: &Path, with_sources: bool) -> Result<(), Diagnostic> {
+        let needed = || self.entries.iter().filter(|entry| entry.is_needed_on(platform, with_sources));
         within(needed().map(|entry| entry.size).fold(0, u64::saturating_add), MAX_UNPACKED, "the FMU")?;
         fs::create_dir_all(folder.join("resources")).map_err(|error| unwritable("resources", &error))?;
         for entry in needed() {
@@ -113,8 +119,12 @@ impl Entry {
         Some(self.path.strip_prefix("binaries/")?.split_once('/')?.0)
     }
 
-    fn is_needed_on(&self, platform: &str) -> bool {
+    fn is_needed_on(&self, platform: &str, with_sources: bool) -> bool {
         let top = self.path.split('/').next().unwrap_or_default();
+        if top == sources::FOLDER {
+            return with_sources
+                && !sources::HEADERS.iter().any(|(name, _)| self.path.rsplit('/').next() == Some(name));
+        }
         !NOT_NEEDED.contains(&top) && self.platform().is_none_or(|theirs| theirs == platform)
     }
 
@@ -129,7 +139,7 @@ impl Entry {
     }
 }
 
-fn plain_path(name: &str) -> Result<String, Diagnostic> {
+pub fn plain_path(name: &str) -> Result<String, Diagnostic> {
     let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     let has_drive = |part: &str| part.as_bytes().get(1) == Some(&b':');
     // Windows drops trailing dots and spaces from a name, so it would read ".. " as "..".

@@ -17,12 +17,13 @@ pub enum Version {
 
 pub struct Description {
     pub version: Version,
-    /// What runs it. `identifier` and `once_per_process` are those of that kind of FMU.
+    /// What runs it. `once_per_process` is that of this kind of FMU.
     pub solver: Solver,
     offers_co_simulation: bool,
     offers_model_exchange: bool,
     name: String,
-    identifier: String,
+    /// The kind that runs, and then the other if that has a library of its own.
+    pub kinds: Vec<Kind>,
     /// Ties the description to its binary: FMI 2's GUID, FMI 3's instantiation token.
     pub token: String,
     pub once_per_process: bool,
@@ -40,6 +41,29 @@ pub struct Description {
     fixed_step: Option<i64>,
 }
 
+/// Co-simulation or model exchange.
+pub struct Kind {
+    pub identifier: String,
+    /// Those that FMI 2 lists here.
+    pub sources: Vec<String>,
+}
+
+impl Kind {
+    fn read(node: Node) -> Result<Kind, Diagnostic> {
+        let identifier = required(node, "modelIdentifier")?;
+        // It names a file.
+        if identifier.contains(['/', '\\', ':']) {
+            return Err(malformed(node, "modelIdentifier", identifier));
+        }
+        let sources = grandchildren(node, "SourceFiles").filter_map(|file| file.attribute("name"));
+        Ok(Kind { identifier: identifier.into(), sources: sources.map(String::from).collect() })
+    }
+
+    pub fn library_file(&self) -> String {
+        format!("{}{}", self.identifier, std::env::consts::DLL_SUFFIX)
+    }
+}
+
 impl Description {
     pub fn parse(bytes: &[u8], settings: FmuSettings) -> Result<Description, Diagnostic> {
         // Older exporters write Latin-1 in descriptions, which is no reason to refuse the model.
@@ -52,6 +76,12 @@ impl Description {
         let co_simulation = child(root, "CoSimulation");
         let solver = settings.solver.unwrap_or(if co_simulation.is_some() { Solver::Own } else { Solver::Adaptive });
         let kind = kind(root, solver)?;
+        let mut kinds = vec![Kind::read(kind)?];
+        kinds.extend(child(root, "ModelExchange").and_then(|other| Kind::read(other).ok()));
+        kinds.dedup_by(|other, own| other.identifier == own.identifier);
+        if solver != Solver::Own {
+            refuse_timed_clocks(root)?;
+        }
         let experiment = |name| number(child(root, "DefaultExperiment")?, name);
         let length = experiment("stopTime").map(|stop| stop - experiment("startTime").unwrap_or(0.0));
         let Variables { variables, enums, texts, sizes } = variables::read(root, version)?;
@@ -62,7 +92,7 @@ impl Description {
             offers_co_simulation: co_simulation.is_some(),
             offers_model_exchange: child(root, "ModelExchange").is_some(),
             name: root.attribute("modelName").unwrap_or_default().into(),
-            identifier: required(kind, "modelIdentifier")?.into(),
+            kinds,
             token: required(root, if version == Version::Fmi2 { "guid" } else { "instantiationToken" })?.into(),
             once_per_process: kind.attribute("canBeInstantiatedOnlyOncePerProcess").and_then(boolean) == Some(true),
             tolerance: settings.tolerance.or(experiment("tolerance")).filter(|tolerance| *tolerance > 0.0),
@@ -79,7 +109,7 @@ impl Description {
     }
 
     pub fn library_file(&self) -> String {
-        format!("{}{}", self.identifier, std::env::consts::DLL_SUFFIX)
+        self.kinds[0].library_file()
     }
 
     pub fn into_interface(self) -> Interface {
@@ -115,6 +145,18 @@ fn kind<'a>(root: Node<'a, 'a>, solver: Solver) -> Result<Node<'a, 'a>, Diagnost
         Diagnostic::error(codes::UNSUPPORTED_FMU, "the FMU offers neither co-simulation nor model exchange")
             .hint("export it as one of those; scheduled execution cannot run")
     })
+}
+
+/// In model exchange the importer must activate them. If it did not, whatever they drive would silently stand still.
+fn refuse_timed_clocks(root: Node) -> Result<(), Diagnostic> {
+    let is_timed = |node: &Node| {
+        let variability = node.attribute("intervalVariability");
+        node.has_tag_name("Clock") && variability.is_some_and(|variability| variability != "triggered")
+    };
+    let Some(clock) = grandchildren(root, "ModelVariables").find(is_timed) else { return Ok(()) };
+    let message =
+        format!("the FMU's clock `{}` is time-based, which model exchange cannot run", required(clock, "name")?);
+    Err(Diagnostic::error(codes::UNSUPPORTED_FMU, message).hint("export it for co-simulation"))
 }
 
 /// The numbers of continuous states and of event indicators.

@@ -12,6 +12,7 @@ mod fmi3;
 mod log;
 mod params;
 mod python;
+mod sources;
 mod texts;
 mod transfer;
 mod variables;
@@ -30,13 +31,23 @@ use std::path::Path;
 
 const DESCRIPTION_FILE: &str = "modelDescription.xml";
 
+#[derive(Debug)]
+pub struct Unpacked {
+    pub interface: Interface,
+    /// Whether its library was built from its sources, so that the compiler bears on its results.
+    pub is_built: bool,
+}
+
 /// Unpacks what this platform needs of an FMU into an empty folder, and describes it. Loads no code.
-pub fn unpack_fmu(archive: &[u8], folder: &Path) -> Result<Interface, Diagnostic> {
+pub fn unpack_fmu(archive: &[u8], folder: &Path) -> Result<Unpacked, Diagnostic> {
     let mut archive = Archive::open(archive)?;
     let description = Description::parse(&archive.read_description()?, FmuSettings::default())?;
-    let platform = archive.platform_with(&description.library_file())?;
-    archive.unpack(platform, folder)?;
-    Ok(description.into_interface())
+    let platform = archive.platform_with(&description.library_file());
+    let is_built = platform.is_err() && sources::unpack_and_build(&mut archive, &description.kinds, folder)?;
+    if !is_built {
+        archive.unpack(platform?, folder, false)?;
+    }
+    Ok(Unpacked { interface: description.into_interface(), is_built })
 }
 
 /// Describes an FMU without unpacking it, whichever platforms it is for.

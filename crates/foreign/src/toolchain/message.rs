@@ -1,5 +1,7 @@
 //! The errors in what gcc and clang print.
 
+use std::collections::BTreeSet;
+
 const MOST_LINES: usize = 20;
 
 /// `file:line:column: error: text`
@@ -22,6 +24,16 @@ pub fn errors(printed: &str) -> impl Iterator<Item = Message> {
         let (file, line, column) = numbered(&rest).map_or((rest, last, 1), |(file, line)| (file, line, last));
         Some(Message { file, line, column, text: text.into() })
     })
+}
+
+/// The names that a linker missed, as a list in words.
+pub fn undefined(printed: &str) -> String {
+    let names: BTreeSet<_> = printed
+        .lines()
+        .filter_map(|line| line.split_once("undefined reference to ").or_else(|| line.split_once("undefined symbol: ")))
+        .map(|(_, name)| format!("`{}`", name.trim_matches(['`', '\''])))
+        .collect();
+    Vec::from_iter(names).join(", ")
 }
 
 pub fn opening(printed: &str) -> String {

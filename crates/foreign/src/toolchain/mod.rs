@@ -25,6 +25,15 @@ pub enum BuildError {
     Refused(String),
 }
 
+impl BuildError {
+    /// The linker speaks of objects that are ours, so only the names that it missed are of use.
+    pub(crate) fn naming_undefined(self, advice: &str) -> Self {
+        let BuildError::Refused(printed) = &self else { return self };
+        let names = message::undefined(printed);
+        if names.is_empty() { self } else { BuildError::Refused(format!("nothing defines {names}; {advice}")) }
+    }
+}
+
 impl fmt::Display for BuildError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

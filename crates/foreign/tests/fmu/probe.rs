@@ -58,7 +58,7 @@ pub struct Unpacked {
 impl Unpacked {
     pub fn new(version: usize, description: &str) -> Unpacked {
         let folder = tempfile::Builder::new().prefix("needs %20 escaping é").tempdir().unwrap();
-        let interface = ironbird_foreign::unpack_fmu(&archive(version, description), folder.path()).unwrap();
+        let interface = ironbird_foreign::unpack_fmu(&archive(version, description), folder.path()).unwrap().interface;
         Unpacked { folder, interface }
     }
 

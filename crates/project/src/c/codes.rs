@@ -12,5 +12,6 @@ ironbird_diagnostic::codes! {
          number or an array of the port's size, and writable unless the port is an output. A function must be \
          declared, and take no arguments unless the whole call is written.";
     BAD_BASELINE = "IB0714":
-        "A baseline is recorded from one profile into a folder, and checked against that folder from one profile.";
+        "A baseline is recorded from one profile into a folder, and checked against that folder from one profile. \
+         The folder must stay as it is during a run that checks against it.";
 }

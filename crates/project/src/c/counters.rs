@@ -1,7 +1,8 @@
 //! The coverage of C parts, from the compiler's own counters, as gcov reads them.
 
 use super::{LARGEST_FILE, locate};
-use crate::snapshot::{ProjectFile, read_file, shown};
+use crate::inputs::relative;
+use crate::snapshot::{ProjectFile, read_file};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::coverage::{CoverageReport, Excerpt, Item, Status};
 use ironbird_foreign::build_counted_c;
@@ -60,8 +61,7 @@ fn refuse(why: impl std::fmt::Display) -> Diagnostic {
 impl Counters {
     /// Builds a plan's C parts again, so that they count. `project` is the folder that names are relative to.
     pub fn install(plan: &mut Plan, sources: &[ProjectFile], project: &Path) -> Result<Self, Diagnostic> {
-        let (folder, project) =
-            (TempDir::new().map_err(refuse)?, fs::canonicalize(project.join(".")).unwrap_or_default());
+        let folder = TempDir::new().map_err(refuse)?;
         let (mut objects, mut files) = (Vec::new(), BTreeMap::new());
         for model in &mut plan.models {
             for part in (0..model.foreign.len()).map(Id::new) {
@@ -70,10 +70,9 @@ impl Counters {
                 let own = folder.path().join(objects.len().to_string());
                 let counted = build_counted_c(code, &locate(code, sources)?, &own);
                 let (library, made) = counted.map_err(|_| refuse("the C does not build with gcc's `--coverage`"))?;
-                for path in built.files.iter().filter_map(|path| fs::canonicalize(path).ok()) {
-                    let text = String::from_utf8_lossy(&read_file(&path, LARGEST_FILE)?).into_owned();
-                    let name = shown(path.strip_prefix(&project).unwrap_or(&path));
-                    files.insert(path, (name, text));
+                for path in &built.files {
+                    let text = String::from_utf8_lossy(&read_file(path, LARGEST_FILE)?).into_owned();
+                    files.insert(fs::canonicalize(path).map_err(refuse)?, (relative(path, project), text));
                 }
                 objects.extend(made);
                 built.library = library;

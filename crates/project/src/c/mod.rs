@@ -39,7 +39,9 @@ pub(crate) fn build_parts(
                 code.built.clone_from(&twin.built);
                 continue;
             }
-            match locate(code, files).map(|found| build_c(code, &found)) {
+            let found = locate(code, files);
+            found.iter().flat_map(|found| &found.include).for_each(|folder| inputs.record_folder(folder));
+            match found.map(|found| build_c(code, &found)) {
                 Ok(Ok(built)) => diagnostics.extend(record(code.built.insert(built), inputs).err()),
                 Ok(Err(failure)) => diagnostics.extend(reporter.explain(failure, code.span)),
                 Err(missing) => diagnostics.push(missing),

@@ -11,6 +11,7 @@ use ironbird_evidence::imported::{Imported, ImportedRequirements};
 use ironbird_formats::codes::BAD_REQUIREMENTS_FILE;
 use ironbird_formats::requirements::{self, Entry, Fields, ID_NAMES, Listing, TEXT_NAMES};
 use ironbird_syntax::ast::Item;
+use ironbird_syntax::spell_text;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -132,8 +133,8 @@ impl Changes {
         let ending = line_ending(text);
         for Entry { id, text: wording } in entries.iter().filter(|entry| !self.declared.contains(&entry.id)) {
             let gap = if text.is_empty() { 0 } else { 2 - usize::from(text.ends_with('\n')) };
-            let quoted = id.replace('\\', "\\\\").replace('"', "\\\"");
-            *text += &format!("{}{}requirement \"{quoted}\"{ending}", ending.repeat(gap), comment(wording, ending));
+            *text +=
+                &format!("{}{}requirement {}{ending}", ending.repeat(gap), comment(wording, ending), spell_text(id));
             *is_changed = true;
             self.summary.added.push(id.clone());
         }

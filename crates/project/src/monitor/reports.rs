@@ -1,7 +1,9 @@
 //! The files that monitoring leaves behind.
 
 use super::Monitoring;
+use crate::inputs::{sha256_of_file, stamp};
 use crate::output::{OutputFile, unwritable};
+use crate::pack::keep_out_of_pack;
 use crate::run::protect_sources;
 use crate::run::recorder::name_of;
 use crate::snapshot::{shown, unreadable};
@@ -11,8 +13,7 @@ use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::monitored::Monitored;
 use ironbird_evidence::record::{FORMAT, InputKind};
 use ironbird_evidence::{schemas, write_document};
-use sha2::{Digest, Sha256};
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::Path;
 
@@ -41,6 +42,7 @@ impl<'a> Reports<'a> {
         }
         let open = |path| {
             protect_sources(path, suite.input_paths())
+                .and_then(|()| keep_out_of_pack(path, monitoring.evidence.as_deref()))
                 .and_then(|()| OutputFile::open(path).map_err(|error| unwritable(path, &error)))
         };
         let junit = junit.map(|path| open(path).map(|file| (path, file))).transpose()?;
@@ -54,21 +56,11 @@ impl<'a> Reports<'a> {
             return judge();
         }
         let path = split_sheet(path).0;
-        let state = || {
-            let metadata = fs::metadata(&path)?;
-            let is_file =
-                metadata.is_file().then_some(()).ok_or_else(|| io::Error::other("evidence needs a regular file"));
-            is_file.map(|()| (metadata.len(), metadata.modified().ok()))
-        };
-        let before = state().map_err(|error| unreadable(&path, &error))?;
+        let before = stamp(&path).map_err(|error| unreadable(&path, &error))?;
         let judged = judge()?;
         let hash = || {
-            let mut hash = Sha256::new();
-            io::copy(&mut File::open(&path)?, &mut hash)?;
-            let is_same = state()? == before;
-            is_same
-                .then(|| format!("{:x}", hash.finalize()))
-                .ok_or_else(|| io::Error::other("it changed while it was judged"))
+            let hash = sha256_of_file(&path)?;
+            if stamp(&path)? == before { Ok(hash) } else { Err(io::Error::other("it changed while it was judged")) }
         };
         self.suite.inputs.record(InputKind::Data, &path, hash().map_err(|error| unreadable(&path, &error))?)?;
         Ok(judged)

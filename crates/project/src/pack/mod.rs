@@ -151,6 +151,18 @@ impl Write for PackFile {
     }
 }
 
+/// A pack holds its own files alone, so a further output there would be lost or would keep the pack from its place.
+pub(crate) fn keep_out_of_pack(output: &Path, pack: Option<&Path>) -> Result<(), Diagnostic> {
+    let holds = |pack: &&Path| {
+        std::path::absolute(output)
+            .is_ok_and(|output| std::path::absolute(pack).is_ok_and(|pack| output.starts_with(pack)))
+    };
+    let Some(pack) = pack.filter(holds) else { return Ok(()) };
+    let message =
+        format!("`{}` would lie in the pack `{}`, which holds only its own files", shown(output), shown(pack));
+    Err(Diagnostic::error(codes::OCCUPIED, message).hint("name a place outside it; the pack has a `junit.xml` too"))
+}
+
 fn hidden_folder_beside(place: &Path) -> io::Result<TempDir> {
     tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(place.parent().unwrap_or(place))
 }

@@ -1,16 +1,14 @@
 //! Checks a pack against its manifest.
 
 use super::{CONTENTS, Contents, MANIFEST, is_plain};
-use crate::inputs::sha256;
+use crate::inputs::{sha256, sha256_of_file};
 use crate::snapshot::{read_file, shown, unreadable};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::answers::Verified;
 use ironbird_evidence::codes;
 use ironbird_evidence::record::parse_versioned;
-use sha2::{Digest, Sha256};
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{self, BufReader};
+use std::io;
 use std::path::Path;
 use walkdir::WalkDir;
 
@@ -61,7 +59,7 @@ fn find_problems(pack: &Path, listed: &BTreeMap<&str, &str>, found: &BTreeSet<St
         }
     }
     for (&name, &hash) in listed {
-        let problem = match found.contains(name).then(|| hash_file(&pack.join(name))) {
+        let problem = match found.contains(name).then(|| sha256_of_file(&pack.join(name))) {
             None => "is missing".into(),
             Some(Err(error)) => format!("cannot be read: {error}"),
             Some(Ok(actual)) if actual != hash => "has changed".into(),
@@ -70,15 +68,6 @@ fn find_problems(pack: &Path, listed: &BTreeMap<&str, &str>, found: &BTreeSet<St
         problems.insert(name.into(), problem);
     }
     problems.into_iter().collect()
-}
-
-fn hash_file(path: &Path) -> io::Result<String> {
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let mut hash = Sha256::new();
-    io::copy(&mut BufReader::with_capacity(1 << 16, File::open(path)?), &mut hash)?;
-    Ok(format!("{:x}", hash.finalize()))
 }
 
 pub(super) fn read_contents(pack: &Path) -> io::Result<Contents> {

@@ -4,11 +4,12 @@ mod compare;
 mod junit;
 mod one_trace;
 mod outlets;
+mod places;
 pub(crate) mod recorder;
 mod traces;
 
 use crate::output::{prepare_folder, unwritable};
-use crate::snapshot::{has_extension, is_source, shown};
+use crate::snapshot::shown;
 use crate::{Refusal, Suite, codes};
 pub use compare::Baseline;
 use ironbird_diagnostic::Diagnostic;
@@ -18,12 +19,13 @@ use ironbird_ir::outcome::Outcome;
 use ironbird_runner::{Backend, Options};
 use junit::JunitFile;
 use outlets::Outlets;
+pub(crate) use places::protect_sources;
 use recorder::Recorder;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
-use std::{fs, io, thread};
+use std::{io, thread};
 
 /// A program and arguments that call [`crate::serve_worker`].
 pub type Worker = (PathBuf, Vec<String>);
@@ -105,14 +107,15 @@ impl Suite {
         recorder.iter_mut().for_each(|(name, recorder)| outlets.add(name, recorder));
         sinks.iter_mut().for_each(|(name, sink)| outlets.add(name, *sink));
         self.feed(&running, cancel, &mut outlets);
+        self.inputs.check_untouched().unwrap_or_else(|error| outlets.fail(error));
         Ok(outlets.finish(self.counters.as_ref()))
     }
 
     /// Finds out before anything runs whether the outputs can be written.
     fn open_reports(&self, options: &RunOptions) -> Result<Vec<NamedReport>, Diagnostic> {
+        self.check_places(options)?;
         let mut reports: Vec<NamedReport> = Vec::new();
         if let Some(path) = &options.junit {
-            protect_sources(path, self.input_paths())?;
             let report = JunitFile::open(path).map_err(|error| unwritable(path, &error))?;
             reports.push((format!("`{}`", shown(path)), Box::new(report)));
         }
@@ -151,14 +154,4 @@ pub(crate) fn runner_options(options: &RunOptions) -> Options {
         robustness: options.robustness,
         worker: options.worker.clone(),
     }
-}
-
-pub(crate) fn protect_sources(output: &Path, mut inputs: impl Iterator<Item = PathBuf>) -> Result<(), Diagnostic> {
-    let real_path = fs::canonicalize(output).unwrap_or_else(|_| output.into());
-    let looks_like_source = |path: &Path| is_source(path) || has_extension(path, "fmu");
-    if looks_like_source(output) || looks_like_source(&real_path) || inputs.any(|p| p == real_path) {
-        let message = format!("a report cannot be written to `{}`, which names a source file", shown(output));
-        return Err(Diagnostic::error(codes::OVERWRITES_SOURCE, message).hint("choose another path"));
-    }
-    Ok(())
 }

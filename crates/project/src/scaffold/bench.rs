@@ -2,6 +2,7 @@
 
 use ironbird_ir::foreign::{Interface, Port, PortRole, PortType};
 use ironbird_ir::{Value, format_duration};
+use ironbird_syntax::spell_name;
 
 const MOST_CHECKS: usize = 8;
 const MOST_TICKS: i64 = 10_000;
@@ -75,10 +76,7 @@ fn is_simple(port: &Port) -> bool {
 }
 
 fn path(port: &Port) -> String {
-    let name = &port.name;
-    let is_word =
-        name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if is_word { format!("plant.{name}") } else { format!("plant.`{name}`") }
+    format!("plant.{}", spell_name(&port.name))
 }
 
 fn nudge(port: &Port) -> Option<Value> {

@@ -4,7 +4,6 @@ mod queue;
 mod stage;
 
 use crate::output::{DRAFT_PREFIX, unwritable};
-use crate::run::protect_sources;
 use crate::run::recorder::{name_of, open_draft};
 use crate::snapshot::shown;
 use crate::store::own_folder;
@@ -47,9 +46,9 @@ impl Suite {
         progress: &dyn Fn(String),
     ) -> Result<SlurmRun, Refusal> {
         // Whatever would make every job refuse to run is found here.
+        self.check_places(options)?;
         self.run(&only_shard(options, Shard::all(Shard::MOST).last(), None), &AtomicBool::new(true), &mut [])?;
         let options = &with_full_paths(options).map_err(|error| unwritable(".".as_ref(), &error))?;
-        options.junit.iter().try_for_each(|path| protect_sources(path, self.input_paths()))?;
         let reports = Reports::open(options.junit.as_deref(), options.evidence.as_deref())?;
         let mut diagnostics = Vec::new();
         let draft = if options.history { open_draft(self.inputs.project(), &mut diagnostics)? } else { None };
@@ -137,14 +136,16 @@ fn run_shards(
     let mut lost: Vec<Shard> = Shard::all(count).collect();
     let names = |shards: &[Shard]| shards.iter().map(Shard::to_string).collect::<Vec<_>>().join(", ");
     for attempt in 0..ATTEMPTS {
-        match queue.submit(&lost) {
-            Ok(job) if attempt == 0 => progress(format!("{} as Slurm job {job}", counted(count.into(), "shard"))),
-            Ok(job) => progress(format!("what was lost ({}) as Slurm job {job}", names(&lost))),
+        let job = match queue.submit(&lost) {
+            Ok(job) => job,
             Err(error) if attempt == 0 => return Err(error),
             Err(error) => return Ok(Some(error)),
-        }
-        if let Err(error) = queue.wait(cancel) {
-            let _ = queue.cancel();
+        };
+        let what =
+            if attempt == 0 { counted(count.into(), "shard") } else { format!("what was lost ({})", names(&lost)) };
+        progress(format!("{what} as Slurm job {}", job.id));
+        if let Err(error) = queue.wait(&job, cancel) {
+            let _ = queue.cancel(&job);
             return Ok(Some(error));
         }
         lost.retain(|&shard| !is_complete(&pack_of(queue.folder, shard)));

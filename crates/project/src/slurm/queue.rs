@@ -31,9 +31,15 @@ pub(super) struct Queue<'a> {
     pub command: Vec<OsString>,
 }
 
+/// A job array that has been submitted.
+pub(super) struct Job {
+    pub id: String,
+    /// Present if `--clusters` chose it. Other commands do not see the job unless they are told.
+    cluster: Option<String>,
+}
+
 impl Queue<'_> {
-    /// Returns the job's id.
-    pub fn submit(&self, shards: &[Shard]) -> Result<String, Diagnostic> {
+    pub fn submit(&self, shards: &[Shard]) -> Result<Job, Diagnostic> {
         let runs = shards.chunk_by(|a, b| a.number() + 1 == b.number());
         let ranges: Vec<_> = runs.map(|run| format!("{}-{}", run[0].number(), run[run.len() - 1].number())).collect();
         let mut sbatch = Command::new("sbatch");
@@ -41,19 +47,21 @@ impl Queue<'_> {
         // Slurm reads a `%` anywhere in the log's full path as a pattern.
         let log = self.folder.to_string_lossy().replace('%', "%%") + "/shard-%a.log";
         sbatch.args(["--output", &log, "--error", &log, "--open-mode=append", "--chdir"]).arg(self.folder);
-        ask(sbatch.arg(self.folder.join("job.sh")).arg(shards[0].of().to_string()).args(&self.command))
+        let answer = ask(sbatch.arg(self.folder.join("job.sh")).arg(shards[0].of().to_string()).args(&self.command))?;
+        let mut fields = answer.lines().last().unwrap_or_default().split(';').map(String::from);
+        Ok(Job { id: fields.next().unwrap_or_default(), cluster: fields.next() })
     }
 
     /// Until no job is left. Once `cancel` is set, it cancels them.
-    pub fn wait(&self, cancel: &AtomicBool) -> Result<(), Diagnostic> {
+    pub fn wait(&self, job: &Job, cancel: &AtomicBool) -> Result<(), Diagnostic> {
         let (began, mut answered) = (Instant::now(), Instant::now());
         let mut cancelled: Option<Instant> = None;
         while cancelled.is_none_or(|since| since.elapsed() < WIND_DOWN) {
             if cancelled.is_none() && cancel.load(Ordering::Relaxed) {
                 cancelled = Some(Instant::now());
-                self.cancel()?;
+                self.cancel(job)?;
             }
-            match ask(self.about_ours("squeue").args(["--all", "--noheader", "--format=%i"])) {
+            match ask(self.about_ours("squeue", job).args(["--all", "--noheader", "--format=%i"])) {
                 Ok(jobs) if jobs.is_empty() => break,
                 Ok(_) => answered = Instant::now(),
                 Err(error) if answered.elapsed() > PATIENCE => return Err(error),
@@ -70,17 +78,17 @@ impl Queue<'_> {
         Ok(())
     }
 
-    pub fn cancel(&self) -> Result<(), Diagnostic> {
-        ask(&mut self.about_ours("scancel")).map(drop)
+    pub fn cancel(&self, job: &Job) -> Result<(), Diagnostic> {
+        ask(&mut self.about_ours("scancel", job)).map(drop)
     }
 
     /// Without the filters that a user's environment may set, which could hide a job.
-    fn about_ours(&self, program: &str) -> Command {
+    fn about_ours(&self, program: &str, job: &Job) -> Command {
         let (mut command, prefix) = (Command::new(program), program.to_uppercase() + "_");
         for (variable, _) in env::vars_os().filter(|(variable, _)| variable.to_string_lossy().starts_with(&prefix)) {
             command.env_remove(variable);
         }
-        command.args(["--name", &self.name]);
+        command.args(["--name", &self.name]).args(job.cluster.iter().flat_map(|cluster| ["--clusters", cluster]));
         command
     }
 }

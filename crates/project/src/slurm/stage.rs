@@ -23,6 +23,9 @@ pub(super) fn copy_project(inputs: &Inputs, into: &Path) -> io::Result<PathBuf> 
         copy.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(copy, bytes)?;
     }
+    for folder in inputs.folders().into_iter().map(|folder| above.join(folder)).filter(|folder| stays_inside(folder)) {
+        fs::create_dir_all(into.join(folder))?;
+    }
     let mut project = into.join(above);
     project.extend(inputs.project().file_name().filter(|_| inputs.project() != inputs.folder()));
     Ok(project)

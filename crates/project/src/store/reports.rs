@@ -3,6 +3,7 @@
 use super::{ArchiveWriter, Draft, StoredRun};
 use crate::PackPlace;
 use crate::output::{OutputFile, unwritable};
+use crate::pack::keep_out_of_pack;
 use crate::run::protect_sources;
 use crate::run::recorder::commit;
 use ironbird_diagnostic::Diagnostic;
@@ -18,8 +19,11 @@ pub struct Reports {
 
 impl Reports {
     pub fn open(junit: Option<&Path>, evidence: Option<&Path>) -> Result<Self, Diagnostic> {
-        let open_junit = |path: &Path| {
+        if let Some(path) = junit {
             protect_sources(path, std::iter::empty())?;
+            keep_out_of_pack(path, evidence)?;
+        }
+        let open_junit = |path: &Path| {
             Ok::<_, Diagnostic>((path.into(), OutputFile::open(path).map_err(|error| unwritable(path, &error))?))
         };
         let pack = evidence.map(|folder| PackPlace::open(folder).map(|place| (folder.into(), place)));
