@@ -1,5 +1,6 @@
 //! The state of compiling one system, which every stage shares.
 
+use crate::channel::Channels;
 use crate::declare::{Scope, Slot};
 use crate::fault::Faults;
 use crate::names::Entity;
@@ -61,6 +62,7 @@ pub struct Builder<'a> {
     /// The signals behind every scenario's `let` variables.
     pub variables: FxHashMap<(String, Type), SignalId>,
     pub calls: Calls,
+    pub channels: Channels,
     /// The output actions of the system's automata.
     pub outputs: FxHashMap<&'a str, SignalId>,
     /// The equations of followers that have yet to join a list of tasks.
@@ -138,6 +140,7 @@ impl<'a> Builder<'a> {
             locals: FxHashMap::default(),
             variables: FxHashMap::default(),
             calls: Calls::default(),
+            channels: Channels::default(),
             outputs: FxHashMap::default(),
             own_names: FxHashMap::default(),
             missions: Vec::new(),

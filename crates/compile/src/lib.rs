@@ -7,6 +7,7 @@ mod automaton;
 mod behaviour;
 mod builder;
 mod campaign;
+mod channel;
 mod checks;
 pub mod codes;
 mod declare;
@@ -33,6 +34,7 @@ pub use requirement::codes as requirement_codes;
 pub use scenario::codes as scenario_codes;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
+use ironbird_formats::recording::{self, Receiver, Wanted};
 use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{Implementation, Interface};
 use ironbird_ir::plan::Plan;
@@ -56,6 +58,18 @@ pub struct Options {
 pub trait Resources {
     /// The FMU at a path relative to a source file. The compiler gives the diagnostic its span.
     fn fmu(&mut self, from: FileId, path: &str) -> Result<(Arc<Interface>, Implementation), Diagnostic>;
+
+    /// Streams the recording at such a path.
+    fn recording(
+        &mut self,
+        _from: FileId,
+        path: &str,
+        _wanted: &[Wanted],
+        _options: &recording::Options,
+        _receiver: &mut dyn Receiver,
+    ) -> Result<(), Diagnostic> {
+        Err(Diagnostic::error(scenario_codes::BAD_REPLAY, format!("there is no recording `{path}`")))
+    }
 
     /// The CSV, TSV or xlsx table at such a path. `expected` are names that its columns may have.
     fn table(&mut self, _from: FileId, path: &str, _expected: &[&str]) -> Result<Arc<Table>, Diagnostic> {

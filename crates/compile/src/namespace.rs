@@ -176,6 +176,7 @@ pub fn member_name(member: &Member) -> Option<&ast::Name> {
     match member {
         Member::Const(constant) => Some(&constant.name),
         Member::Signal(signal) => Some(&signal.name),
+        Member::Channel(channel) => Some(&channel.name),
         Member::Part(part) => Some(&part.name),
         Member::Machine(machine) => Some(&machine.name),
         _ => None,

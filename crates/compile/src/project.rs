@@ -4,7 +4,7 @@ use crate::builder::Builder;
 use crate::mission::{Missions, outlines};
 use crate::namespace::{Layer, Namespace, Template, repeated};
 use crate::report::{Report, error};
-use crate::scenario::lacking_value;
+use crate::scenario::runs_alone;
 use crate::{Options, Resources, codes};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_ir::plan::{CASE_LIMIT, Plan};
@@ -57,7 +57,7 @@ pub fn plan(
         builder.goals(items.iter().map(|&(_, item)| item));
         for &(position, item) in &items {
             match item {
-                Item::Scenario(scenario) if lacking_value(scenario, &[]).is_none() => {
+                Item::Scenario(scenario) if runs_alone(scenario) => {
                     let own = builder.scenario(scenario, models.len());
                     scenarios.push((position, builder.fly(scenario, own, &scenarios)));
                 }

@@ -83,6 +83,7 @@ impl<Spool: Read + Write + Seek, Out: Write> JunitSink<Spool, Out> {
                 verdict,
                 reason: Some(reason),
                 explanation: Vec::new(),
+                recordings: Vec::new(),
             };
             self.push(&head, || Some(ScenarioRecord { name: suite.into(), ..ScenarioRecord::default() }))?;
             counts.add(verdict);

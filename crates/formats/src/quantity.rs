@@ -12,6 +12,8 @@ use ironbird_ir::model::{Model, SignalId, Type};
 #[derive(Clone, Debug)]
 pub struct Quantity {
     pub name: String,
+    /// The names of its channels, by which a recording that lacks its own may know it.
+    pub aliases: Vec<String>,
     pub ty: Type,
     pub unit: Option<String>,
     /// Of an enum.
@@ -20,13 +22,14 @@ pub struct Quantity {
 
 impl Quantity {
     pub fn new(name: &str, ty: Type) -> Self {
-        Self { name: name.into(), ty, unit: None, variants: Vec::new() }
+        Self { name: name.into(), aliases: Vec::new(), ty, unit: None, variants: Vec::new() }
     }
 
     pub fn of(model: &Model, signal: SignalId) -> Self {
+        let aliases = model.channel_names(signal).map(String::from).collect();
         let signal = &model.signals[signal];
         let variants = if let Type::Enum(id) = signal.ty { model.enums[id].variants.clone() } else { Vec::new() };
-        Self { name: signal.name.clone(), ty: signal.ty, unit: signal.unit.clone(), variants }
+        Self { name: signal.name.clone(), aliases, ty: signal.ty, unit: signal.unit.clone(), variants }
     }
 
     /// From a file's unit to this one. Without a unit a duration is in seconds, and any other value is taken as it is.

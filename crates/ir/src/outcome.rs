@@ -32,6 +32,8 @@ pub struct Outcome {
     pub log: Vec<String>,
     /// The value of each of the scenario's measures. None unless a tick ran and the case was not cut short.
     pub measures: Vec<Word>,
+    /// One for each `record` step that ran.
+    pub windows: Vec<crate::scenario::recording::Window>,
     pub comparison: Option<Box<Comparison>>,
     /// The positions among the model's marks of those that were set.
     pub marks: Vec<u32>,

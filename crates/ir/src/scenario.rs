@@ -1,16 +1,18 @@
 //! Scenarios as programs, and the cases that their sweeps and repeats make.
 
 mod position;
+pub mod recording;
 pub mod vectors;
 
 pub use position::{Call, Phase, Position};
 
 use crate::mission::Flight;
-use crate::model::{ExprId, Model, RigId, SignalId};
+use crate::model::{ExprId, InstanceId, Model, RigId, SignalId};
 use crate::{Range, Value, Word};
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
 use std::fmt::Write;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scenario {
@@ -137,6 +139,18 @@ pub enum Action {
         reason: String,
     },
     Vectors(Box<vectors::Vectors>),
+    /// Stops a part or starts it again, through one of the model's stop switches.
+    Stop {
+        switch: SignalId,
+        is_stopped: bool,
+    },
+    /// Puts a part back in its initial state.
+    Reset {
+        part: InstanceId,
+    },
+    Record(Box<recording::Record>),
+    /// Shared, since a search copies its scenario for every trial.
+    Replay(Arc<recording::Replay>),
 }
 
 impl Action {
@@ -151,6 +165,8 @@ impl Action {
             | Action::Let { value: operand, .. }
             | Action::Assume { condition: operand, .. } => [Some(operand), None, None],
             Action::Switch(switching) => [Some(switching.fault), None, None],
+            Action::Record(ref record) => [record.length, None, None],
+            Action::Stop { .. } | Action::Reset { .. } | Action::Replay(_) => [None; 3],
             Action::Hold { condition, length } => [Some(condition), Some(length), None],
             Action::Wait { condition, earliest, latest } => [Some(condition), earliest, Some(latest)],
             Action::Clear { .. } | Action::Note(_) | Action::Call | Action::Vectors(_) => [None; 3],

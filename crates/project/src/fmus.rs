@@ -3,11 +3,12 @@
 use crate::Inputs;
 use crate::scratch::Scratch;
 use crate::snapshot::{ProjectFile, unreadable};
-use crate::tables::Tables;
+use crate::tables::{Tables, read_recording, split_sheet};
 use ironbird_compile::Resources;
 use ironbird_diagnostic::{Diagnostic, FileId};
 use ironbird_evidence::record::InputKind;
 use ironbird_foreign::codes::CANNOT_UNPACK;
+use ironbird_formats::recording::{Options, Receiver, Wanted};
 use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{FmuSettings, Implementation, Interface};
 use std::collections::HashMap;
@@ -67,6 +68,19 @@ impl Fmus {
 }
 
 impl Resources for Fmus {
+    fn recording(
+        &mut self,
+        from: FileId,
+        path: &str,
+        wanted: &[Wanted],
+        options: &Options,
+        receiver: &mut dyn Receiver,
+    ) -> Result<(), Diagnostic> {
+        let path = self.resolve(from, path);
+        self.inputs.record_streamed(InputKind::Data, &split_sheet(&path).0)?;
+        read_recording(&path, wanted, options.clone(), receiver)
+    }
+
     fn table(&mut self, from: FileId, path: &str, expected: &[&str]) -> Result<Arc<Table>, Diagnostic> {
         self.tables.get(&self.resolve(from, path), expected, &self.inputs)
     }

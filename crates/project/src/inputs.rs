@@ -43,6 +43,14 @@ impl Inputs {
         Ok(bytes)
     }
 
+    /// Records a regular file of any size, which is about to be streamed.
+    pub(crate) fn record_streamed(&self, kind: InputKind, path: &Path) -> Result<(), Diagnostic> {
+        if !fs::metadata(path).map_err(|error| unreadable(path, &error))?.is_file() {
+            return Err(unreadable(path, &io::Error::other("it is not a regular file")));
+        }
+        self.record(kind, path, sha256_of_file(path).map_err(|error| unreadable(path, &error))?)
+    }
+
     /// For a file that was read some other way.
     pub fn record(&self, kind: InputKind, path: &Path, sha256: String) -> Result<(), Diagnostic> {
         let real_path = fs::canonicalize(path).map_err(|error| unreadable(path, &error))?;

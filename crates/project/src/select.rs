@@ -70,8 +70,11 @@ impl Selection {
 fn find(kind: &str, wanted: &[String], names: &[&str], unknown: &mut Vec<Diagnostic>) -> Vec<usize> {
     for name in wanted.iter().filter(|name| !names.contains(&name.as_str())) {
         let error = Diagnostic::error(codes::UNKNOWN_SELECTION, format!("there is no {kind} named `{name}`"));
-        let note =
-            if kind == "scenario" { "; one whose parameters lack defaults runs only where it is called" } else { "" };
+        let note = if kind == "scenario" {
+            "; a helper, or one whose parameters lack defaults, runs only where it is called"
+        } else {
+            ""
+        };
         unknown.push(error.hint(format!("`ironbird list` shows the names{note}")).suggest(name, names.iter().copied()));
     }
     (0..names.len()).filter(|&index| wanted.iter().any(|name| name == names[index])).collect()

@@ -1,9 +1,10 @@
-//! The tables that a project names, each read once.
+//! The tables that a project names, each read once, and recordings, which are streamed.
 
 use crate::Inputs;
 use crate::snapshot::{shown, unreadable};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::record::InputKind;
+use ironbird_formats::recording::{self, Receiver, Wanted};
 use ironbird_formats::table::{Options, Table};
 use std::collections::HashMap;
 use std::fs;
@@ -40,4 +41,16 @@ pub(crate) fn split_sheet(path: &Path) -> (PathBuf, Option<String>) {
         Some((file, sheet)) if !path.exists() && Path::new(file).is_file() => (file.into(), Some(sheet.into())),
         _ => (path.into(), None),
     }
+}
+
+/// Streams the wanted signals. `book.xlsx#Drive` names a sheet.
+pub(crate) fn read_recording(
+    path: &Path,
+    wanted: &[Wanted],
+    options: recording::Options,
+    receiver: &mut dyn Receiver,
+) -> Result<(), Diagnostic> {
+    let (name, (path, sheet)) = (shown(path), split_sheet(path));
+    let file = fs::File::open(&path).map_err(|error| unreadable(&path, &error))?;
+    recording::read(&name, file, wanted, &recording::Options { sheet, ..options }, receiver)
 }

@@ -25,7 +25,7 @@ pub use schedule::run;
 pub use simulation::{Simulation, Stimulus};
 pub use switched::{RunCase, run_switched};
 pub use system::System;
-pub use trace::{TraceFormat, trace_heading, trace_name};
+pub use trace::{TraceFormat, trace_heading, trace_name, window_csv};
 pub use trials::{Trial, with_trials};
 pub use worker::serve_worker;
 pub use worker::{run_errand, serve_errand};

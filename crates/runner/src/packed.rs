@@ -53,7 +53,11 @@ impl Packer {
         serde_json::to_writer(&mut *out, &header).expect("a header has text for its keys");
         out.resize((out.len() + 1).next_multiple_of(8) - 1, b' ');
         out.push(b'\n');
-        let column = |&id: &SignalId| Column { slot: layout.signal(id), ty: model.signals[id].ty, changes: Vec::new() };
+        let column = |&id: &SignalId| Column {
+            slot: layout.signal(model.behind(id)),
+            ty: model.signals[id].ty,
+            changes: Vec::new(),
+        };
         Packer { columns: signals.iter().map(column).collect(), rows: 0 }
     }
 

@@ -8,9 +8,9 @@ use crate::fault;
 use crate::judge::Judge;
 use ironbird_codegen::Setup;
 use ironbird_ir::foreign::{Failed, Part};
-use ironbird_ir::interpret::evaluate;
+use ironbird_ir::interpret::{evaluate, execute};
 use ironbird_ir::judgement::Judgement;
-use ironbird_ir::model::{ExprId, RigId, SignalId};
+use ironbird_ir::model::{ExprId, InstanceId, RigId, SignalId};
 use ironbird_ir::outcome::{Cause, Fault};
 use ironbird_ir::step::Trap;
 use ironbird_ir::{Word, format_duration};
@@ -159,6 +159,16 @@ impl<'a> Simulation<'a> {
             let shown = if memory[injection.active] != 0 { injection.value } else { step.layout.own(signal) };
             memory[step.layout.signal(signal)] = memory[shown];
         }
+    }
+
+    /// Puts one of the step's restartable parts back in its initial state, unless no tick has moved it yet.
+    pub fn restart(&mut self, part: InstanceId) -> Result<(), Fault> {
+        if self.stage != Stage::Running {
+            return Ok(());
+        }
+        self.derive()?;
+        let step = &self.system.step;
+        execute(&step.terms, &step.restarts[&part], &mut self.memory, &mut self.parts).map_err(|trap| self.fault(trap))
     }
 
     fn derive(&mut self) -> Result<(), Fault> {

@@ -6,7 +6,7 @@ use ironbird_ir::Word;
 use ironbird_ir::interpret::execute;
 use ironbird_ir::lower::{Demands, lower};
 use ironbird_ir::model::{Model, Role, SignalId};
-use ironbird_ir::step::{Engine, Parts, Step, Trap};
+use ironbird_ir::step::{Engine, Parts, Slot, Step, Trap};
 use std::io;
 
 pub struct System<'a> {
@@ -47,6 +47,11 @@ impl<'a> System<'a> {
             Some(generated) => generated.set_up(setup, memory, parts),
             None => execute(&self.step.terms, setup.block(&self.step), memory, parts),
         }
+    }
+
+    /// Where the value of a signal, or of a channel's label, is.
+    pub fn slot(&self, signal: SignalId) -> Slot {
+        self.step.layout.signal(self.model.behind(signal))
     }
 
     /// Whether a signal is an input that belongs to the tests.

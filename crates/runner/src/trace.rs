@@ -4,9 +4,10 @@ use crate::packed::Packer;
 use crate::watch::Allowance;
 use crate::{Simulation, System};
 use ironbird_ir::lower::Demands;
-use ironbird_ir::model::{ExprId, Role, Signal, Type};
+use ironbird_ir::model::{ExprId, Model, Role, Signal, SignalId, Type};
 use ironbird_ir::outcome::Fault;
 use ironbird_ir::scenario::Scenario;
+use ironbird_ir::scenario::recording::Window;
 use ironbird_ir::step::Slot;
 use ironbird_ir::{TICK_COLUMN, Word};
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+const TIME_HEADING: &str = "time [s]";
 const BUFFER_SIZE: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -53,6 +55,42 @@ enum Cell {
     Variant(Vec<String>),
 }
 
+impl Cell {
+    fn of(model: &Model, ty: Type) -> Self {
+        match ty {
+            Type::Bool | Type::Int => Cell::Int,
+            Type::Real => Cell::Real,
+            Type::Duration => Cell::Seconds,
+            Type::Enum(id) => Cell::Variant(model.enums[id].variants.iter().map(|name| text(name).into()).collect()),
+        }
+    }
+
+    /// With the comma before it.
+    fn write(&self, word: Word, out: &mut Vec<u8>) {
+        out.push(b',');
+        match self {
+            Cell::Int => out.extend_from_slice(itoa::Buffer::new().format(word as i64).as_bytes()),
+            Cell::Real => out.extend_from_slice(zmij::Buffer::new().format(f64::from_bits(word)).as_bytes()),
+            Cell::Seconds => write_seconds(out, word as i64),
+            Cell::Variant(names) => out.extend_from_slice(names[word as usize].as_bytes()),
+        }
+    }
+}
+
+/// What a `record` step kept. Unlike a trace it has no row of initial values, so every row is a sample.
+pub fn window_csv(model: &Model, columns: &[SignalId], window: &Window) -> Vec<u8> {
+    let signals = || columns.iter().map(|&id| &model.signals[id]);
+    let cells: Vec<_> = signals().map(|signal| Cell::of(model, signal.ty)).collect();
+    let header = signals().fold(TIME_HEADING.to_owned(), |header, signal| header + "," + &trace_heading(signal));
+    let mut out = (header + "\n").into_bytes();
+    for (tick, row) in (window.first_tick..).zip(window.words.chunks(columns.len())) {
+        write_seconds(&mut out, tick as i64 * model.tick);
+        cells.iter().zip(row).for_each(|(cell, &word)| cell.write(word, &mut out));
+        out.push(b'\n');
+    }
+    out
+}
+
 pub(crate) struct Trace {
     path: PathBuf,
     /// The file, or the first error in writing it.
@@ -79,23 +117,16 @@ impl Trace {
     ) -> Trace {
         let (model, layout) = (system.model, &system.step.layout);
         let demands = Demands::of(model, [scenario]);
-        let (mut header, mut columns, mut signals) = (String::from("time [s]"), Vec::new(), Vec::new());
+        let (mut header, mut columns, mut signals) = (String::from(TIME_HEADING), Vec::new(), Vec::new());
         for (id, signal) in model.signals.iter() {
             let changed = || demands.tuned.contains(&id) || demands.injected.contains(&id);
-            if matches!(signal.role, Role::Follower | Role::Probe) || (signal.is_static() && !changed()) {
+            let is_hidden = matches!(signal.role, Role::Follower | Role::Probe) && !model.is_label(id);
+            if is_hidden || (signal.is_static() && !changed()) {
                 continue;
             }
-            let cell = match signal.ty {
-                Type::Bool | Type::Int => Cell::Int,
-                Type::Real => Cell::Real,
-                Type::Duration => Cell::Seconds,
-                Type::Enum(id) => {
-                    Cell::Variant(model.enums[id].variants.iter().map(|name| text(name).into()).collect())
-                }
-            };
             header.push(',');
             header += &trace_heading(signal);
-            columns.push((layout.signal(id), cell));
+            columns.push((system.slot(id), Cell::of(model, signal.ty)));
             signals.push(id);
         }
         let (mut buffer, mut packer) = (Vec::new(), None);
@@ -172,14 +203,7 @@ impl Trace {
         let out = &mut self.buffer;
         write_seconds(out, memory[self.time] as i64);
         for (slot, cell) in &self.columns {
-            let word = memory[*slot];
-            out.push(b',');
-            match cell {
-                Cell::Int => out.extend_from_slice(itoa::Buffer::new().format(word as i64).as_bytes()),
-                Cell::Real => out.extend_from_slice(zmij::Buffer::new().format(f64::from_bits(word)).as_bytes()),
-                Cell::Seconds => write_seconds(out, word as i64),
-                Cell::Variant(names) => out.extend_from_slice(names[word as usize].as_bytes()),
-            }
+            cell.write(memory[*slot], out);
         }
         out.push(b',');
         out.extend_from_slice(itoa::Buffer::new().format(self.rows).as_bytes());

@@ -9,8 +9,12 @@ impl Builder<'_> {
     pub fn check_profile(&mut self, profile: &ast::Profile) {
         if profile.name.text != "sil" {
             let message = format!("there is no profile `{}` with stand-ins", profile.name.text);
-            self.complain(error(codes::UNKNOWN_NAME, profile.name.span, message).hint("write `profile sil`"));
+            self.complain(
+                error(codes::UNKNOWN_NAME, profile.name.span, message)
+                    .hint("write `profile sil`; MIL is the system as it is declared"),
+            );
         }
+        self.check_mappings(profile);
         for stand_in in &profile.stand_ins {
             let _ = self.resolve_part(&stand_in.part);
         }

@@ -136,6 +136,7 @@ impl<'a> Builder<'a> {
             |this| match member {
                 Member::Const(constant) => this.declare_const(constant),
                 Member::Signal(signal) => this.declare_signal(signal).map(Entity::Signal),
+                Member::Channel(channel) => this.declare_channel(channel),
                 Member::Part(part) => this.declare_part(part).map(Entity::Part),
                 Member::Machine(machine) => this.declare_machine(machine).map(Entity::Machine),
                 _ => Err(Refused),

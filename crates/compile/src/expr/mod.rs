@@ -110,6 +110,7 @@ impl Builder<'_> {
     /// Reads a path. Also gives how many of the indices after it belong to the name.
     fn named(&mut self, path: &ast::Path, indices: &[&ast::Expr]) -> Checked<(Term, usize)> {
         let (entity, used) = self.resolve_indexed(path, indices)?;
+        self.channels.read.extend(self.channel_named(path));
         let term = match entity {
             Entity::Signal(place) => self.read(place, path.span),
             Entity::Const(ty, word) => Term::Scalar(self.literal(ty, word, path.span)),

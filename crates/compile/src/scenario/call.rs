@@ -48,6 +48,7 @@ impl<'a> Builder<'a> {
         self.check_expansion(callee, span, draft)?;
         let arguments = self.arguments_for(callee, args, span)?;
         draft.scenario.is_structured = true;
+        self.channels.read.clear();
         self.emit(vec![Action::Call], span, draft);
 
         let outer = (mem::take(&mut self.locals), mem::take(&mut self.own_names), draft.position);
@@ -154,7 +155,7 @@ impl<'a> Builder<'a> {
         match &step.kind {
             StepKind::Verifies(ids) if draft.scenario.is_in_body(draft.position) => self.verifies(ids, draft),
             StepKind::Verifies(ids) | StepKind::Waives { requirements: ids, .. } => self.check_links(ids),
-            StepKind::Repeat(_) => {}
+            StepKind::Repeat(_) | StepKind::Helper => {}
             _ if callee.parameters.iter().any(|parameter| sweeps_parameter(step, parameter)) => {}
             _ => {
                 let message = format!("\"{}\" cannot be called, since this speaks of whole cases", callee.name.value);

@@ -16,7 +16,23 @@ ironbird_diagnostic::codes! {
          and no `measure`, and it sweeps or opens only its own parameters.";
     NEVER_RUNS = "IB1906":
         "A scenario with a parameter that has neither a default nor a sweep runs only where it is called, \
-         or in a campaign that sweeps that parameter.";
+         or in a campaign that sweeps that parameter. One that says `helper` runs only where it is called.";
     NO_REASON = "IB1907":
         "A waiver sets a requirement aside, so the evidence must say why. Write the reason after `because`.";
+    BAD_CHANNEL = "IB1908":
+        "A system declares a channel with the one signal that it stands for, and `profile sil` may map it to another. \
+         A user channel has a type instead, and is not mapped.";
+    CHANNEL_MISMATCH = "IB1909":
+        "A channel has the same type and unit in every profile, so that a step means the same in each.";
+    BAD_PART_STEP = "IB1910":
+        "`stop`, `start` and `reset` take a part of the system.";
+    NOT_STOPPED = "IB1911":
+        "`start` lets a part go on after an earlier `stop`. Here there is none.";
+    BAD_RECORD = "IB1912":
+        "`record` takes channels, signals and machines, and a name that is safe as that of a file.";
+    BAD_REPLAY = "IB1913":
+        "A replay needs a sample of each input that it drives, and finite values. \
+         It makes at most 10,000,000 changes.";
+    NO_TICK_FOLLOWS = "IB1914":
+        "`record` and `replay` run no tick themselves. They go on while the steps after them do.";
 }

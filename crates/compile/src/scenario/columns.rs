@@ -51,7 +51,8 @@ impl Builder<'_> {
         for signal in self.nameable() {
             for (rank, &(before, after, meaning)) in spellings.iter().enumerate() {
                 if let Some(column) = table.header.find(&[before, &self.model.signals[signal].name, after].concat())? {
-                    rivals[column.position].push(((column.likeness, rank), (column, signal, meaning)));
+                    rivals[column.position]
+                        .push(((column.likeness, rank), (column, self.model.behind(signal), meaning)));
                 }
             }
         }

@@ -11,10 +11,18 @@ use ironbird_ir::scenario::Waiver;
 use ironbird_syntax::ast::{self, Step, StepKind};
 
 pub(super) fn is_heading(step: &Step) -> bool {
-    use StepKind::{Fly, Measure, Open, Repeat, Sweep, SweepRows, Verifies, Waives};
+    use StepKind::{Fly, Helper, Measure, Open, Repeat, Sweep, SweepRows, Verifies, Waives};
     matches!(
         step.kind,
-        Sweep { .. } | SweepRows(_) | Open { .. } | Fly(_) | Repeat(_) | Verifies(_) | Waives { .. } | Measure { .. }
+        Sweep { .. }
+            | SweepRows(_)
+            | Open { .. }
+            | Fly(_)
+            | Helper
+            | Repeat(_)
+            | Verifies(_)
+            | Waives { .. }
+            | Measure { .. }
     )
 }
 

@@ -9,7 +9,10 @@ mod length;
 mod measure;
 mod open;
 mod parameter;
+mod part;
 mod phase;
+mod record;
+mod replay;
 mod rows;
 mod stimulus;
 mod sweep;
@@ -18,16 +21,17 @@ mod variant;
 mod vectors;
 
 pub use call::Calls;
-pub use parameter::lacking_value;
+pub use parameter::runs_alone;
 
 use crate::builder::{Builder, Timing};
 use crate::codes::{EMPTY_WINDOW, STALE_CHECK};
 use crate::report::{Checked, error, warning};
 use ironbird_diagnostic::Span;
-use ironbird_ir::model::{Rig, Role, SignalId, Type, Work};
+use ironbird_ir::model::{InstanceId, Rig, Role, SignalId, Type, Work};
 use ironbird_ir::scenario::{Action, Instruction, Position, Scenario};
 use ironbird_syntax::ast::{self, StepKind};
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 
 /// A scenario so far, and what its steps have done.
 #[derive(Default)]
@@ -44,6 +48,9 @@ struct Draft<'a> {
     /// A change that no tick has seen yet.
     pending: Option<Span>,
     injected: FxHashSet<SignalId>,
+    stopped: FxHashSet<InstanceId>,
+    /// A `record` or a `replay` that no tick has followed yet.
+    idle: Option<Span>,
     /// What the present step's followers read.
     followed: Vec<SignalId>,
     /// What its measures are and read.
@@ -85,6 +92,7 @@ impl<'a> Builder<'a> {
                 this.check_locals_are_read(&draft);
                 if !draft.incomplete {
                     this.foresee(&draft.scenario);
+                    this.warn_if_idle(&draft);
                 }
             }
         });
@@ -100,6 +108,7 @@ impl<'a> Builder<'a> {
     }
 
     fn add_step(&mut self, step: &'a ast::Step, draft: &mut Draft<'a>) {
+        self.channels.read.clear();
         draft.incomplete |= self.step(step, draft).is_err();
         self.followers.clear();
     }
@@ -123,6 +132,9 @@ impl<'a> Builder<'a> {
                 vec![Action::Assume { condition: self.typed(condition, Type::Bool)?, reason: reason.value.clone() }]
             }
             StepKind::Note(text) => vec![Action::Note(text.value.clone())],
+            StepKind::Part(command, part) => vec![self.part_step(*command, part, draft)?],
+            StepKind::Record(record) => vec![Action::Record(Box::new(self.record(record, draft)?))],
+            StepKind::Replay(replay) => vec![Action::Replay(Arc::new(self.replay(replay)?))],
             StepKind::Call { scenario, args } => return self.call_scenario(scenario, args, step.span, draft),
             _ if let Some(&callee) = draft.callees.last() => return self.called_heading(callee, step, draft),
             _ => return self.heading(step, draft),
@@ -135,8 +147,9 @@ impl<'a> Builder<'a> {
         self.adopt_followers(draft);
         for action in actions {
             let observed = self.observed(&action, draft);
-            let instruction = Instruction { observed, action, position: draft.position, span };
+            let mut instruction = Instruction { observed, action, position: draft.position, span };
             self.track_changes(&instruction, draft);
+            self.label_observed(&mut instruction.observed, usize::from(changed(&instruction.action).is_some()), span);
             draft.scenario.instructions.push(instruction);
         }
     }
@@ -200,14 +213,26 @@ impl<'a> Builder<'a> {
             | Action::Switch(_) => {
                 draft.pending = Some(instruction.span);
             }
+            Action::Stop { .. } | Action::Reset { .. } => draft.pending = Some(instruction.span),
+            Action::Replay(_) => (draft.pending, draft.idle) = (Some(instruction.span), Some(instruction.span)),
+            Action::Record(_) => draft.idle = Some(instruction.span),
             Action::Run { length } if matches!(self.constant(length), Ok(Some(0))) => {}
             Action::Run { .. }
             | Action::Hold { .. }
             | Action::Wait { .. }
             | Action::Pulse { .. }
-            | Action::Vectors(_) => (draft.started, draft.pending) = (true, None),
+            | Action::Vectors(_) => (draft.started, draft.pending, draft.idle) = (true, None, None),
             Action::Check { .. } => self.warn_if_stale(instruction, draft),
             Action::Note(_) | Action::Call | Action::Let { .. } | Action::Assume { .. } => {}
+        }
+    }
+
+    fn warn_if_idle(&mut self, draft: &Draft) {
+        if let Some(span) = draft.idle {
+            let diagnostic = warning(codes::NO_TICK_FOLLOWS, span, "no tick runs after this step, so it does nothing");
+            self.complain(
+                diagnostic.hint("it goes on beside the steps after it; add a `run`, a `wait` or a `check ... for`"),
+            );
         }
     }
 

@@ -12,7 +12,7 @@ use crate::report::{Checked, error, gather, warning};
 use ironbird_diagnostic::Span;
 use ironbird_ir::model::{ExprId, Role, SignalId};
 use ironbird_ir::scenario::Action;
-use ironbird_syntax::ast::{self, Step};
+use ironbird_syntax::ast::{self, Step, StepKind};
 
 /// What a parameter starts with.
 #[derive(Clone, Copy)]
@@ -27,20 +27,28 @@ pub(super) fn sweeps_parameter(step: &Step, parameter: &ast::Signal) -> bool {
     swept(step).is_some_and(|target| matches!(&target.path.segments[..], [name] if name.text == parameter.name.text))
 }
 
-/// A parameter that keeps a scenario from running on its own. `given` are the steps that a campaign adds.
-pub fn lacking_value<'a>(written: &'a ast::Scenario, given: &[&Step]) -> Option<&'a ast::Signal> {
-    let is_swept =
-        |parameter| written.steps.iter().chain(given.iter().copied()).any(|step| sweeps_parameter(step, parameter));
-    written.parameters.iter().find(|parameter| parameter.initial.is_none() && !is_swept(parameter))
+/// Why a scenario cannot run on its own, and the place that says so. `given` are the steps that a campaign adds.
+pub(super) fn obstacle(written: &ast::Scenario, given: &[&Step]) -> Option<(String, Span)> {
+    let steps = || written.steps.iter().chain(given.iter().copied());
+    let helper = steps().find(|step| step.kind == StepKind::Helper).map(|step| ("it is a helper".into(), step.span));
+    let lacks_value = |parameter: &&ast::Signal| {
+        parameter.initial.is_none() && !steps().any(|step| sweeps_parameter(step, parameter))
+    };
+    let lacking = written.parameters.iter().find(lacks_value);
+    helper
+        .or(lacking.map(|parameter| (format!("`{}` has no default and no sweep", parameter.name.text), parameter.span)))
+}
+
+pub fn runs_alone(written: &ast::Scenario) -> bool {
+    obstacle(written, &[]).is_none()
 }
 
 impl<'a> Builder<'a> {
     /// Finds the faults of a scenario that cannot run on its own, unless a call or a campaign has done so.
     pub fn check_uncalled(&mut self, written: &'a ast::Scenario) {
-        if let Some(parameter) = lacking_value(written, &[]).filter(|_| !self.calls.used.contains(&written.span)) {
-            let message = format!("this scenario never runs: nothing gives `{}` a value", parameter.name.text);
-            let hint = "call it, give the parameter a default, or sweep it";
-            self.complain(warning(NEVER_RUNS, written.name.span, message).hint(hint));
+        if let Some((why, span)) = obstacle(written, &[]).filter(|_| !self.calls.used.contains(&written.span)) {
+            let message = "this scenario never runs, since nothing calls it";
+            self.complain(warning(NEVER_RUNS, written.name.span, message).related(span, why));
             self.draft(written, &[], 0);
         }
     }

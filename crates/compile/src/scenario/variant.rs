@@ -2,7 +2,7 @@
 
 use super::codes::NEVER_RUNS;
 use super::heading::overridden;
-use super::parameter::lacking_value;
+use super::parameter::obstacle;
 use crate::builder::Builder;
 use crate::report::error;
 use ironbird_diagnostic::Span;
@@ -39,10 +39,10 @@ impl<'a> Builder<'a> {
             return None;
         }
         self.calls.used.insert(written.span);
-        if let Some(ast::Signal { name, span, .. }) = lacking_value(written, given) {
-            let message = format!("\"{}\" needs a value for `{}`", member.value, name.text);
-            let diagnostic = error(NEVER_RUNS, member.span, message).related(*span, "it has no default");
-            self.complain(diagnostic.hint(format!("write `{{ sweep {} = ... }}` after the name", name.text)));
+        if let Some((why, span)) = obstacle(written, given) {
+            let message = format!("\"{}\" cannot run on its own", member.value);
+            let hint = "a campaign gives a parameter its values with `{ sweep name = 1, 2 }` after the scenario's name";
+            self.complain(error(NEVER_RUNS, member.span, message).related(span, why).hint(hint));
             return None;
         }
         (!given.is_empty()).then(|| {

@@ -68,6 +68,17 @@ impl Search<'_> {
         self.model.visit_task_exprs(&task.work, &mut |expr| self.expr(expr));
     }
 
+    fn part_or_recording(&mut self, action: &Action, span: Span) {
+        let model = self.model;
+        match action {
+            Action::Stop { switch, .. } => self.change(*switch, span),
+            Action::Reset { part } => self.change(model.stop_switches[part], span),
+            Action::Record(record) => record.columns.iter().for_each(|&column| self.read(model.behind(column), span)),
+            Action::Replay(replay) => replay.tracks.iter().for_each(|track| self.read(track.signal, span)),
+            _ => {}
+        }
+    }
+
     fn scenario(&mut self, scenario: &Scenario) {
         let model = self.model;
         let rig = scenario.rig.map(|rig| &model.rigs[rig]);
@@ -76,6 +87,7 @@ impl Search<'_> {
         demands.probes.iter().for_each(|&expr| self.expr(expr));
         for instruction in &scenario.instructions {
             instruction.observed.iter().for_each(|&signal| self.read(signal, instruction.span));
+            self.part_or_recording(&instruction.action, instruction.span);
             if let Action::Vectors(vectors) = &instruction.action {
                 let columns = vectors.stimuli.iter().chain(vectors.expectations.iter().map(|found| &found.column));
                 columns.for_each(|column| self.read(column.signal, instruction.span));

@@ -4,6 +4,7 @@ mod comparison;
 mod fault_events;
 mod step;
 pub(crate) mod values;
+mod window;
 
 use crate::CaseRun;
 use crate::flight::{FlightResult, Registration};
@@ -18,6 +19,7 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use step::{FaultResult, StepResult};
 use values::Values;
+use window::WindowResult;
 
 /// A case, as it is known before it runs.
 #[derive(Serialize, JsonSchema)]
@@ -61,6 +63,9 @@ pub(crate) struct CaseResult<'a> {
     /// The value of each `measure` at the end of the case.
     #[serde(skip_serializing_if = "Values::is_empty")]
     measures: Values<'a>,
+    /// One for each `record` step that ran.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    recordings: Vec<WindowResult<'a>>,
     /// With `--profile mil,sil`.
     #[serde(skip_serializing_if = "Option::is_none")]
     profiles: Option<ProfileResults>,
@@ -118,6 +123,7 @@ impl<'a> CaseResult<'a> {
             fault: outcome.fault.as_ref().map(|fault| FaultResult::new(case, fault)),
             fault_events: outcome.enablings.iter().map(|enabling| FaultEvent::new(case.model(), enabling)).collect(),
             flight: case.flight_result(),
+            recordings: WindowResult::all(case),
             measures: Values::new(case.model(), case.measures()),
             profiles: outcome.comparison.as_ref().and_then(|found| found.profiles.as_ref()).map(ProfileResults::new),
             comparison: outcome.comparison.as_ref().map(|found| ComparisonResult::new(case.model(), found)),

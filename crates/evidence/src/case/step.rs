@@ -4,6 +4,7 @@ use super::values::{Values, seconds};
 use crate::CaseRun;
 use crate::place::Place;
 use ironbird_ir::outcome::{Cause, Fault, StepOutcome, StepStatus};
+use ironbird_ir::scenario::recording::Replay;
 use ironbird_ir::scenario::{Action, Phase};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -34,6 +35,8 @@ pub(super) struct StepResult<'a> {
     /// The text of a `note`.
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replay: Option<ReplayResult<'a>>,
     /// Of test vectors: the first row that differs in each column.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     mismatches: Vec<String>,
@@ -45,6 +48,16 @@ enum PhaseName {
     Setup,
     Body,
     Teardown,
+}
+
+/// What a `replay` step found in its recording.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Replay")]
+struct ReplayResult<'a> {
+    /// The inputs that it drives.
+    signals: Vec<&'a str>,
+    /// How many ticks it takes to reach the last sample. The case may end earlier.
+    ticks: u64,
 }
 
 /// A `call` step that was under way.
@@ -134,9 +147,21 @@ impl<'a> StepResult<'a> {
             tick: step.tick,
             time: time_of(case, step.tick),
             observed: Values::new(case.model(), observed),
+            replay: if let Action::Replay(replay) = &instruction.action {
+                Some(ReplayResult::new(case, replay))
+            } else {
+                None
+            },
             mismatches: step.mismatches.clone(),
             note: if let Action::Note(text) = &instruction.action { Some(text) } else { None },
         }
+    }
+}
+
+impl<'a> ReplayResult<'a> {
+    fn new(case: &CaseRun<'a>, replay: &Replay) -> Self {
+        let signals = replay.tracks.iter().map(|track| case.model().signals[track.signal].name.as_str());
+        Self { signals: signals.collect(), ticks: replay.ticks }
     }
 }
 
@@ -169,6 +194,11 @@ fn first_word(action: &Action) -> &'static str {
         Action::Wait { .. } => "wait",
         Action::Note(_) => "note",
         Action::Call => "call",
+        Action::Stop { is_stopped: true, .. } => "stop",
+        Action::Stop { is_stopped: false, .. } => "start",
+        Action::Reset { .. } => "reset",
+        Action::Record(_) => "record",
+        Action::Replay(_) => "replay",
         Action::Pulse { .. } => "pulse",
         Action::Let { .. } => "let",
         Action::Assume { .. } => "assume",

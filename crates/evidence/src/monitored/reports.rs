@@ -67,7 +67,8 @@ impl Monitored {
                 cases.chain(recording.obstacle().map(|(verdict, why)| (path(), verdict, vec![why])))
             {
                 let (system, reason) = (self.system.clone(), explanation.first().cloned());
-                junit.push(&CaseHead { name, scenario: path(), system, verdict, reason, explanation }, suite)?;
+                let (scenario, recordings) = (path(), Vec::new());
+                junit.push(&CaseHead { name, scenario, system, verdict, reason, explanation, recordings }, suite)?;
                 counts.add(verdict);
             }
         }

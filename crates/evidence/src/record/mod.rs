@@ -103,6 +103,14 @@ pub struct CaseHead {
     pub reason: Option<String>,
     #[serde(default)]
     pub explanation: Vec<String>,
+    #[serde(default)]
+    pub recordings: Vec<RecordingHead>,
+}
+
+/// Names the file of a window that a case recorded.
+#[derive(Debug, Deserialize)]
+pub struct RecordingHead {
+    pub file: String,
 }
 
 impl RunResult {
@@ -170,6 +178,7 @@ impl CaseRun<'_> {
             verdict: self.outcome.verdict,
             reason: self.reason(),
             explanation: self.explanation_unless_passed(),
+            recordings: self.windows().map(|(.., file)| RecordingHead { file }).collect(),
         }
     }
 

@@ -40,7 +40,7 @@ impl Mdf {
     pub fn samples(&self, wanted: &[Wanted], time: Option<&str>) -> Result<Samples<'_>, Diagnostic> {
         let (mut cursors, mut taken): (Vec<Cursor>, _) = (Vec::new(), HashMap::new());
         for (position, wanted) in wanted.iter().enumerate() {
-            let Some(channel) = self.find(wanted.name(), None)? else {
+            let Some(channel) = self.find(wanted.name_in(|name| self.has(name)), None)? else {
                 if wanted.is_optional {
                     continue;
                 }

@@ -67,6 +67,17 @@ impl Wanted {
         self.source.as_deref().unwrap_or(&self.quantity.name)
     }
 
+    /// Its names, best first.
+    fn names(&self) -> impl Iterator<Item = &str> {
+        let aliases = self.quantity.aliases.iter().filter(|_| self.source.is_none());
+        std::iter::once(self.name()).chain(aliases.map(String::as_str))
+    }
+
+    /// The best of its names that a recording `has`, or else the best of all.
+    pub(crate) fn name_in(&self, has: impl Fn(&str) -> bool) -> &str {
+        self.names().find(|name| has(name)).unwrap_or(self.name())
+    }
+
     /// Refuses a column that two signals resemble, unless the user gave it to them.
     pub(crate) fn claim<K: Hash + Eq>(
         &self,
@@ -98,7 +109,7 @@ pub fn read(
     if mdf::is_mdf(&start) {
         return read_mdf(file, wanted, options, receiver).map_err(in_file);
     }
-    let expected = wanted.iter().map(|wanted| wanted.name().into()).chain(options.time.clone()).collect();
+    let expected = wanted.iter().flat_map(Wanted::names).map(String::from).chain(options.time.clone()).collect();
     let table_options = table::Options { expected, sheet: options.sheet.clone(), notation: options.notation };
     let mut rows =
         rows::Rows::new(table::Reader::open(name, Cursor::new(start).chain(file), &table_options)?, wanted, options)?;
@@ -109,7 +120,10 @@ pub fn read(
 fn read_mdf(file: File, wanted: &[Wanted], options: &Options, receiver: &mut dyn Receiver) -> Result<(), Diagnostic> {
     let mdf = Mdf::open(file)?;
     let mut samples = mdf.samples(wanted, options.time.as_deref())?;
-    let contents = Contents { present: wanted.iter().map(|wanted| mdf.has(wanted.name())).collect(), is_trace: false };
+    let contents = Contents {
+        present: wanted.iter().map(|wanted| wanted.names().any(|name| mdf.has(name))).collect(),
+        is_trace: false,
+    };
     let mut cells = vec![Cell::Absent; wanted.len()];
     stream(contents, Hold::new(wanted, options, true), receiver, |batch| {
         while !batch.is_full() {

@@ -29,7 +29,7 @@ impl<'a> Rows<'a> {
         };
         let (mut columns, mut taken) = (vec![Some((time.position, header.time_decoder(&time)?))], HashMap::new());
         for wanted in wanted {
-            let name = wanted.name();
+            let name = wanted.name_in(|name| !matches!(header.find(name), Ok(None)));
             if wanted.is_optional && header.find(name)?.is_none() {
                 columns.push(None);
                 continue;

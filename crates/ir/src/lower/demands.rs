@@ -1,6 +1,6 @@
 //! What the users of a step need from it beyond the system's own behaviour.
 
-use crate::model::{ExprId, Model, SignalId};
+use crate::model::{ExprId, InstanceId, Model, SignalId};
 use crate::scenario::{Action, Scenario};
 use std::collections::BTreeSet;
 
@@ -11,6 +11,8 @@ pub struct Demands {
     pub injected: BTreeSet<SignalId>,
     /// The named faults that may be enabled, as indices into the model's.
     pub faults: BTreeSet<usize>,
+    /// Parts that are reset.
+    pub restarted: BTreeSet<InstanceId>,
     /// Expressions to evaluate between ticks.
     pub probes: Vec<ExprId>,
     /// Conditions, each with the value that ends a stretch of ticks.
@@ -56,6 +58,8 @@ impl Demands {
                 let given = vectors.stimuli.iter().map(|column| column.signal);
                 self.tuned.extend(given.filter(|&signal| model.signals[signal].is_static()));
             }
+            Action::Stop { switch, .. } => self.tuned.extend([switch]),
+            Action::Reset { part } => self.restarted.extend([part]),
             Action::Hold { condition, .. } => self.stops.push((condition, false)),
             Action::Wait { condition, .. } => self.stops.push((condition, true)),
             Action::Set { .. }
@@ -64,6 +68,8 @@ impl Demands {
             | Action::Note(_)
             | Action::Switch(_)
             | Action::Call
+            | Action::Record(_)
+            | Action::Replay(_)
             | Action::Pulse { .. }
             | Action::Assume { .. } => {}
         }

@@ -8,6 +8,7 @@ mod history;
 mod idle;
 mod injection;
 mod machine;
+mod restart;
 mod start;
 mod tick;
 mod watch;
@@ -54,6 +55,7 @@ fn flatten(model: &Model, demands: &Demands) -> Step {
     lowering.derive(demands);
     lowering.initialise();
     lowering.tick(demands);
+    lowering.restarts(demands);
     (lowering.phase, lowering.instance) = (Phase::Between, InstanceId::new(0));
     for &expr in &demands.probes {
         let term = lowering.value(expr);

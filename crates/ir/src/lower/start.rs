@@ -67,7 +67,7 @@ impl Lowering<'_> {
         self.params.insert(param, value);
     }
 
-    fn initial_value(&mut self, id: SignalId) -> TermId {
+    pub(super) fn initial_value(&mut self, id: SignalId) -> TermId {
         let signal = &self.model.signals[id];
         self.instance = signal.instance;
         match signal.initial {
@@ -132,7 +132,7 @@ impl Lowering<'_> {
         self.step.initialise = out;
     }
 
-    fn start_tasks(&mut self, tasks: &[Task], out: &mut Block) {
+    pub(super) fn start_tasks(&mut self, tasks: &[Task], out: &mut Block) {
         for task in tasks {
             if let Work::Machine(machine) = task.work {
                 self.instance = task.instance;
@@ -152,12 +152,12 @@ impl Lowering<'_> {
         self.copy_touched(out);
     }
 
-    fn finish_start(&mut self, task: &Task, out: &mut Block) {
+    pub(super) fn finish_start(&mut self, task: &Task, out: &mut Block) {
         self.publish_writes(&task.work, out);
         self.model.visit_writes(&task.work, &mut |signal| self.touched.extend([signal]));
     }
 
-    fn copy_touched(&mut self, out: &mut Block) {
+    pub(super) fn copy_touched(&mut self, out: &mut Block) {
         let mut touched: Vec<SignalId> = std::mem::take(&mut self.touched).into_iter().collect();
         touched.retain(|&signal| self.history.is_copied(signal));
         touched.sort_unstable();

@@ -23,6 +23,7 @@ impl Lowering<'_> {
 
         self.phase = Phase::Always;
         let mut system = self.tasks(&model.tasks);
+        self.hold_timers(&mut system);
         self.keep_history(&model.tasks, true, &mut system);
         let mut after = self.tasks(&model.observers);
         self.keep_history(&model.observers, true, &mut after);
@@ -79,6 +80,11 @@ impl Lowering<'_> {
 
     /// Whether an instance steps in this tick, unless it steps in all.
     fn due(&mut self, instance: InstanceId) -> Option<TermId> {
+        let running = self.stopped(instance).map(|stopped| self.step.terms.unary(Unary::Not, stopped, None));
+        self.on_period(instance).into_iter().chain(running).reduce(|a, b| self.total(Binary::And, a, b))
+    }
+
+    pub(super) fn on_period(&mut self, instance: InstanceId) -> Option<TermId> {
         let period = self.model.instances[instance].period;
         (period != self.model.tick).then(|| {
             let (time, period, zero) = (self.load(self.step.layout.time, Kind::Int), self.int(period), self.int(0));

@@ -1,5 +1,6 @@
 //! The upper level of the IR: one system with its parts expanded, its names resolved and its work in order.
 
+mod channel;
 mod expr;
 mod machine;
 mod probe;
@@ -54,6 +55,10 @@ pub struct Model {
     pub assumptions: Vec<ExprId>,
     /// How far signals may be from those of another profile or a baseline.
     pub tolerances: BTreeMap<SignalId, Tolerance>,
+    /// The signal behind each channel, by the channel's label.
+    pub channels: BTreeMap<SignalId, SignalId>,
+    /// For each part that a scenario stops or resets: a local that is true while it is stopped.
+    pub stop_switches: BTreeMap<InstanceId, SignalId>,
     pub formulas: Arena<Formula>,
     /// In source order.
     pub requirements: Vec<Requirement>,

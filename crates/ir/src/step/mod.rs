@@ -11,7 +11,7 @@ pub use trap::{Problem, Site, SiteId, Subject, Trap};
 pub use watch::{LOG_LENGTH, Watch};
 
 use crate::foreign::{Link, Part};
-use crate::model::{ExprId, SignalId};
+use crate::model::{ExprId, InstanceId, SignalId};
 use crate::{Arena, Word};
 use rustc_hash::FxHashMap;
 
@@ -60,6 +60,8 @@ pub struct Step {
     pub before: Block,
     pub system: Block,
     pub after: Block,
+    /// Puts a part back in its initial state, between two ticks.
+    pub restarts: FxHashMap<InstanceId, Block>,
     pub tunings: FxHashMap<SignalId, Tuning>,
     pub injections: FxHashMap<SignalId, Injection>,
     /// The expressions that can be evaluated between ticks.

@@ -1,16 +1,14 @@
 //! Which requirements are judged, and what they need of a recording.
 
 use super::Monitoring;
-use crate::snapshot::{shown, unreadable};
-use crate::tables::split_sheet;
+use crate::tables::read_recording;
 use ironbird_diagnostic::Diagnostic;
 use ironbird_formats::codes::BAD_MONITORING;
 use ironbird_formats::number::Notation;
 use ironbird_formats::quantity::{Decoder, Quantity};
-use ironbird_formats::recording::{self, Options, Receiver, Wanted};
+use ironbird_formats::recording::{Options, Receiver, Wanted};
 use ironbird_ir::model::{Model, SignalId, Type};
 use ironbird_ir::plan::Plan;
-use std::fs::File;
 use std::path::Path;
 
 pub(super) struct Subject<'a> {
@@ -52,9 +50,7 @@ impl<'a> Subject<'a> {
 
     /// Streams the signals of a recording.
     pub fn read(&self, path: &Path, options: Options, receiver: &mut dyn Receiver) -> Result<(), Diagnostic> {
-        let (name, (path, sheet)) = (shown(path), split_sheet(path));
-        let file = File::open(&path).map_err(|error| unreadable(&path, &error))?;
-        recording::read(&name, file, &self.wanted, &Options { sheet, ..options }, receiver)
+        read_recording(path, &self.wanted, options, receiver)
     }
 
     pub fn warning(&self) -> Option<Diagnostic> {
@@ -113,7 +109,7 @@ fn pairs<'t>(model: &Model, texts: &'t [String], option: &str) -> Result<Vec<Pai
             .map_or((None, text.as_str()), |(name, value)| (Some(name.trim().replace('`', "")), value));
         let signal = name.map(|name| {
             let unknown = || refusal(format!("`{option} {text}`: there is no signal `{name}`"));
-            let found = model.signals.iter().find(|(_, signal)| signal.name == name).map(|(id, _)| id);
+            let found = model.signals.iter().find(|(_, signal)| signal.name == name).map(|(id, _)| model.behind(id));
             found.ok_or_else(|| unknown().suggest(&name, model.signals.values().map(|signal| signal.name.as_str())))
         });
         let signal = signal.transpose()?;

@@ -54,6 +54,9 @@ impl StoredRun {
             lines.write_all(&document)?;
             lines.write_all(b"\n")?;
             junit.push_stored(&head, record)?;
+            for recording in &head.recordings {
+                pack.add(&recording.file, |out| out.write_all(&self.files.read(&recording.file)?))?;
+            }
             report.case(index, &head, &document)?;
             matrix.iter_mut().try_for_each(|matrix| matrix.case(&document))?;
         }

@@ -12,7 +12,7 @@ use ironbird_evidence::codes::NO_HISTORY;
 use ironbird_evidence::record::{FORMAT, Record, RunResult, ScenarioRecord};
 use ironbird_evidence::traceability::Declared;
 use ironbird_evidence::{CaseRun, Run, Sink, Summary};
-use ironbird_runner::Options;
+use ironbird_runner::{Options, window_csv};
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -76,6 +76,9 @@ impl Sink for Recorder<'_> {
         let last = self.scenarios.len() - 1;
         self.scenarios[last].counts.add(case.outcome.verdict);
         self.traces.offer(case);
+        for (window, record, file) in case.windows() {
+            self.archive.file(&file, window_csv(case.model(), &record.columns, window))?;
+        }
         self.archive.case(case.outcome.verdict, |out| case.write_document(out))
     }
 

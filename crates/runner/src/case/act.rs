@@ -4,7 +4,7 @@ use super::vectors::Playing;
 use super::{Activity, Execution, Halt};
 use crate::Stimulus;
 use ironbird_ir::Word;
-use ironbird_ir::model::{ExprId, SignalId};
+use ironbird_ir::model::{ExprId, InstanceId, SignalId};
 use ironbird_ir::outcome::{Cause, Fault, StepStatus};
 use ironbird_ir::scenario::Action;
 
@@ -31,6 +31,16 @@ impl<'b> Execution<'_, 'b> {
                 holds.then_some(()).ok_or(Halt::GaveUp)?;
             }
             Action::Note(_) | Action::Call => self.record(StepStatus::Done, None),
+            Action::Stop { switch, is_stopped } => self.stimulate(Stimulus::Tune(switch, is_stopped.into()), None),
+            Action::Reset { part } => self.reset(part)?,
+            Action::Record(ref record) => {
+                self.open_window(record)?;
+                self.record(StepStatus::Done, None);
+            }
+            Action::Replay(ref replay) => {
+                self.begin_replay(replay);
+                self.record(StepStatus::Done, None);
+            }
             Action::Run { length } => {
                 let end = self.simulation.tick_after(length)?;
                 self.carry_on(Activity::Run { end })?;
@@ -62,6 +72,9 @@ impl<'b> Execution<'_, 'b> {
 
     /// A change that awaits a tick.
     pub(super) fn change(&mut self, stimulus: Stimulus) {
+        if let Stimulus::Set(signal, _) = stimulus {
+            self.background.release(signal);
+        }
         self.simulation.stimulate(stimulus);
         self.pending = true;
     }
@@ -71,6 +84,14 @@ impl<'b> Execution<'_, 'b> {
         self.check_range(signal, word, self.span())?;
         self.record(StepStatus::Done, Some((signal, word)));
         self.simulation.stimulate(Stimulus::Tune(signal, word));
+        Ok(())
+    }
+
+    fn reset(&mut self, part: InstanceId) -> Result<(), Fault> {
+        // A fault leaves the part half started, so no step can follow.
+        self.simulation.restart(part).inspect_err(|_| self.flow.end())?;
+        self.record(StepStatus::Done, None);
+        self.pending = true;
         Ok(())
     }
 

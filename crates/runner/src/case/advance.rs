@@ -21,9 +21,10 @@ impl Execution<'_, '_> {
             if now >= self.pause {
                 return Err(Halt::Paused);
             }
-            let ticks = (end.min(self.pause) - now).min(slice);
+            let ticks = (end.min(self.pause) - now).min(slice).min(self.before_ticks());
             // A fault leaves its tick half done, so no step can follow.
             let stopped = self.run_ticks(ticks, stop).inspect_err(|_| self.flow.end())?;
+            self.after_ticks()?;
             self.keep_to_limits()?;
             if stopped {
                 return Ok(true);

@@ -3,6 +3,7 @@
 mod act;
 mod activity;
 mod advance;
+mod background;
 mod flight;
 mod flow;
 mod vectors;
@@ -11,6 +12,7 @@ mod verdict;
 use crate::trace::Trace;
 use crate::{Simulation, Stimulus, fault};
 use activity::Activity;
+use background::Background;
 use flow::Flow;
 use ironbird_diagnostic::Span;
 use ironbird_ir::Word;
@@ -53,6 +55,7 @@ pub(crate) struct Execution<'a, 'b> {
     flow: Flow,
     /// What remains of the present instruction, if that is paused.
     activity: Option<Activity<'b>>,
+    background: Background<'b>,
     /// No tick beyond this one runs.
     pause: u64,
     /// Whether a stimulus still awaits its first tick.
@@ -80,6 +83,7 @@ impl<'a, 'b> Execution<'a, 'b> {
             began: Instant::now(),
             flow: Flow::default(),
             activity: None,
+            background: Background::default(),
             pause: u64::MAX,
             pending: false,
             steps: Vec::with_capacity(scenario.instructions.len()),
@@ -158,10 +162,10 @@ impl<'a, 'b> Execution<'a, 'b> {
 
     /// `given` is a stimulus's target and value, which memory does not show yet.
     fn record(&mut self, status: StepStatus, given: Option<(SignalId, Word)>) {
-        let (layout, memory) = (&self.simulation.system.step.layout, self.simulation.memory());
+        let (system, memory) = (self.simulation.system, self.simulation.memory());
         let observed = self.scenario.instructions[self.flow.counter].observed.iter().map(|&signal| match given {
             Some((target, word)) if target == signal => word,
-            _ => memory[layout.signal(signal)],
+            _ => memory[system.slot(signal)],
         });
         self.record_with(status, observed.collect());
     }

@@ -31,6 +31,7 @@ impl Execution<'_, '_> {
             fault,
             log,
             measures,
+            windows: self.background.windows,
             comparison: None,
             enablings,
             flight: self.flight,

@@ -124,7 +124,8 @@ fn compare(
             obstacle = Some(format!("`{}` is `{was}` in {first}, and `{is}` in {second}", column.name));
             continue;
         }
-        let tolerance = model.tolerances.get(&signal).copied().unwrap_or_default();
+        let tolerance =
+            model.tolerances.get(&signal).or(model.tolerances.get(&model.behind(signal))).copied().unwrap_or_default();
         judges.push((left, right, Judge::new(signal, model.signals[signal].ty, tolerance)));
     }
     let ticks = reference.ticks.min(actual.ticks);

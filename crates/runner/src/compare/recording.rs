@@ -21,7 +21,7 @@ pub struct Column {
     pub ty: String,
 }
 
-/// What is compared of a system: every output, and every signal that has a tolerance.
+/// What is compared of a system: every output and channel, and every signal that has a tolerance.
 #[derive(Default)]
 pub struct Outputs {
     pub signals: Vec<SignalId>,
@@ -36,12 +36,14 @@ impl Outputs {
         let is_text = |ty| matches!(ty, Type::Enum(id) if model.enums[id].is_text());
         let wanted = |id: SignalId| {
             let signal = &model.signals[id];
-            (signal.role == Role::Output || model.tolerances.contains_key(&id)) && !is_text(signal.ty)
+            (signal.role == Role::Output || model.is_label(id) || model.tolerances.contains_key(&id))
+                && !is_text(signal.ty)
         };
+        let is_computed = |id| !replaced[model.behind(id).index()];
         let signals: Vec<_> =
-            model.signals.iter().map(|(id, _)| id).filter(|&id| wanted(id) && !replaced[id.index()]).collect();
+            model.signals.iter().map(|(id, _)| id).filter(|&id| wanted(id) && is_computed(id)).collect();
         let columns = signals.iter().map(|&id| column(model, id)).collect();
-        Outputs { slots: signals.iter().map(|&id| system.step.layout.signal(id)).collect(), columns, signals }
+        Outputs { slots: signals.iter().map(|&id| system.slot(id)).collect(), columns, signals }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Constants, enums, components and systems.
 
-use super::{Doc, Expr, Machine, Name, Path, Profile, Range, StandIn, Text, Tolerance};
+use super::{Channel, Doc, Expr, Machine, Name, Path, Profile, Range, StandIn, Text, Tolerance};
 use ironbird_diagnostic::Span;
 
 /// `const NAME: type = value`
@@ -38,6 +38,7 @@ pub enum Member {
     Tick(Expr),
     Const(Const),
     Signal(Signal),
+    Channel(Channel),
     Part(Part),
     Equation(Equation),
     Connect(Connect),

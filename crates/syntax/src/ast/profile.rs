@@ -1,6 +1,6 @@
-//! Profiles: what stands in for a part.
+//! Profiles: what stands in for a part, and which signal a channel is.
 
-use super::{Doc, Instance, Name, Path, Text};
+use super::{Doc, Expr, Instance, Name, Path, Text};
 use ironbird_diagnostic::Span;
 
 /// `profile sil on System { ... }`
@@ -10,6 +10,16 @@ pub struct Profile {
     pub name: Name,
     pub on: Option<Name>,
     pub stand_ins: Vec<StandIn>,
+    pub channels: Vec<Channel>,
+    pub span: Span,
+}
+
+/// `channel name = signal`, in a system or in a profile.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Channel {
+    pub doc: Doc,
+    pub name: Name,
+    pub signal: Expr,
     pub span: Span,
 }
 

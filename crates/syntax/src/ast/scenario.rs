@@ -1,6 +1,6 @@
 //! Scenarios and campaigns.
 
-use super::{Arg, Doc, Expr, Name, Range, Signal, Target, Text};
+use super::{Arg, Doc, Expr, Name, Path, Range, Signal, Target, Text};
 use ironbird_diagnostic::Span;
 
 /// `scenario "name" (parameter: type = default) on System { steps }`
@@ -62,6 +62,12 @@ pub enum StepKind {
         latest: Expr,
     },
     Note(Text),
+    /// `stop part`
+    Part(PartCommand, Path),
+    Record(Record),
+    Replay(Replay),
+    /// The scenario runs only where it is called.
+    Helper,
     Setup(Vec<Step>),
     Teardown(Vec<Step>),
     /// `call "scenario"(parameter = value)`
@@ -111,6 +117,31 @@ pub struct Vectors {
     pub file: Text,
     pub tolerance: Option<Expr>,
     pub tolerances: Vec<(Target, Expr)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PartCommand {
+    Stop,
+    Start,
+    Reset,
+}
+
+/// `record signal, signal as "name" for length`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub signals: Vec<Expr>,
+    pub name: Text,
+    pub length: Option<Expr>,
+}
+
+/// `replay "file" from time to time { input, input = "column" }`
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replay {
+    pub file: Text,
+    pub from: Option<Expr>,
+    pub to: Option<Expr>,
+    /// Empty for every input that the recording has.
+    pub targets: Vec<(Target, Option<Text>)>,
 }
 
 /// `campaign "name" { "scenario", "scenario" }`

@@ -5,7 +5,7 @@ use super::expression::{expression, range};
 use super::literal::text;
 use super::machine::machine;
 use super::name::{at_name, joined, name, path};
-use super::profile::{code, profile};
+use super::profile::{code, mapping, profile};
 use crate::ast::{
     Arg, Component, Connect, Const, Enum, Equation, ExprKind, Instance, Member, Name, Part, Path, Require, Role,
     Signal, Target, Text, Type, TypeKind,
@@ -24,6 +24,7 @@ const MEMBERS: &[Rule<Member>] = &[
     ("const", |p, head| constant(p, head).map(Member::Const)),
     ("tick", |p, _| expression(p).map(Member::Tick)),
     ("part", part),
+    ("channel", channel),
     ("connect", connect),
     ("machine", |p, head| machine(p, head).map(Member::Machine)),
     ("assume", |p, _| expression(p).map(Member::Assume)),
@@ -122,6 +123,16 @@ fn ty(p: &mut Parser) -> Option<Type> {
 fn unit(p: &mut Parser) -> Option<Text> {
     let (value, span) = p.free_text("]");
     if value.is_empty() { p.expected("a unit") } else { Some(Text { value: value.into(), span }) }
+}
+
+/// A user channel has a type instead of a signal, and is a free input.
+fn channel(p: &mut Parser, head: Head) -> Option<Member> {
+    let name = name(p)?;
+    if p.at(":") {
+        signal_named(p, head, Role::Input, name).map(Member::Signal)
+    } else {
+        mapping(p, head, name).map(Member::Channel)
+    }
 }
 
 fn part(p: &mut Parser, head: Head) -> Option<Member> {

@@ -1,14 +1,33 @@
 //! Profiles.
 
 use super::component::instance;
+use super::expression::expression;
 use super::literal::text;
 use super::name::{joined, name, path};
-use crate::ast::{Binding, Path, Profile, StandIn};
-use crate::parser::{Head, Parser};
+use crate::ast::{Binding, Channel, Name, Path, Profile, StandIn};
+use crate::parser::{Head, Parser, Rule};
+
+const CHANNEL: &[Rule<Channel>] = &[("channel", |p, head| name(p).and_then(|name| mapping(p, head, name)))];
 
 pub fn profile(p: &mut Parser, head: Head) -> Option<Profile> {
     let (name, on) = (name(p)?, p.clause("on", name)?);
-    Some(Profile { doc: head.doc, name, on, stand_ins: p.list_block(stand_in)?, span: p.span_from(head.mark) })
+    let (mut stand_ins, mut channels) = (Vec::new(), Vec::new());
+    p.list_block(|p| {
+        // A part may be called `channel` too.
+        if p.text() == "channel" && !matches!(p.following().text, ":" | ".") {
+            channels.push(p.statement("a channel", CHANNEL)?);
+        } else {
+            stand_ins.push(stand_in(p)?);
+        }
+        Some(())
+    })?;
+    Some(Profile { doc: head.doc, name, on, stand_ins, channels, span: p.span_from(head.mark) })
+}
+
+/// What follows a channel's name.
+pub fn mapping(p: &mut Parser, head: Head, name: Name) -> Option<Channel> {
+    p.expect("=")?;
+    Some(Channel { doc: head.doc, name, signal: expression(p)?, span: p.span_from(head.mark) })
 }
 
 fn stand_in(p: &mut Parser) -> Option<StandIn> {

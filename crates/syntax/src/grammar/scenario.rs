@@ -3,8 +3,11 @@
 use super::component::{argument, equation, signal, target};
 use super::expression::{expression, range};
 use super::literal::text;
-use super::name::name;
-use crate::ast::{Equation, Expr, Range, Role, Scenario, Signal, Step, StepKind, SweepValues, Target, Vectors};
+use super::name::{name, path};
+use crate::ast::{
+    Equation, Expr, PartCommand, Range, Record, Replay, Role, Scenario, Signal, Step, StepKind, SweepValues, Target,
+    Vectors,
+};
 use crate::lexer::Class;
 use crate::parser::{Head, Parser, Rule};
 use crate::tree::SyntaxKind;
@@ -25,6 +28,12 @@ const STEPS: &[Rule<StepKind>] = &[
         Some(StepKind::Assume { condition: expression(p)?, reason: p.expect("else").and_then(|()| text(p))? })
     }),
     ("note", |p, _| text(p).map(StepKind::Note)),
+    ("stop", |p, _| path(p).map(|part| StepKind::Part(PartCommand::Stop, part))),
+    ("start", |p, _| path(p).map(|part| StepKind::Part(PartCommand::Start, part))),
+    ("reset", |p, _| path(p).map(|part| StepKind::Part(PartCommand::Reset, part))),
+    ("record", |p, _| record(p).map(StepKind::Record)),
+    ("replay", |p, _| replay(p).map(StepKind::Replay)),
+    ("helper", |_, _| Some(StepKind::Helper)),
     ("setup", |p, _| p.block(step).map(StepKind::Setup)),
     ("teardown", |p, _| p.block(step).map(StepKind::Teardown)),
     ("call", |p, _| call(p)),
@@ -63,6 +72,18 @@ fn call(p: &mut Parser) -> Option<StepKind> {
 pub fn step(p: &mut Parser) -> Option<Step> {
     let mark = p.mark();
     Some(Step { kind: p.statement("a step", STEPS)?, span: p.span_from(mark) })
+}
+
+fn record(p: &mut Parser) -> Option<Record> {
+    let signals = p.list(expression)?;
+    p.expect("as")?;
+    Some(Record { signals, name: text(p)?, length: p.clause("for", expression)? })
+}
+
+fn replay(p: &mut Parser) -> Option<Replay> {
+    let (file, from, to) = (text(p)?, p.clause("from", expression)?, p.clause("to", expression)?);
+    let targets = if p.at("{") { p.list_block(|p| Some((target(p)?, p.clause("=", text)?)))? } else { Vec::new() };
+    Some(Replay { file, from, to, targets })
 }
 
 fn wait(p: &mut Parser) -> Option<StepKind> {

@@ -1,0 +1,117 @@
+//! Stopping a part, and putting it back in its initial state.
+
+use super::expr::Phase;
+use super::{Demands, Lowering};
+use crate::Kind;
+use crate::model::{InstanceId, Role, SignalId, Task, Work};
+use crate::op::Binary;
+use crate::step::{Block, Slot, Statement, TermId};
+
+impl<'a> Lowering<'a> {
+    fn enclosing(&self, instance: InstanceId) -> impl Iterator<Item = InstanceId> + use<'a> {
+        let model = self.model;
+        std::iter::successors(Some(instance), |&inner| model.instances[inner].parent)
+    }
+
+    fn is_within(&self, instance: InstanceId, part: InstanceId) -> bool {
+        self.enclosing(instance).any(|outer| outer == part)
+    }
+
+    /// Whether an instance or one around it is stopped, if a scenario can stop any.
+    pub(super) fn stopped(&mut self, instance: InstanceId) -> Option<TermId> {
+        let switches = self.enclosing(instance).filter_map(|outer| self.model.stop_switches.get(&outer));
+        let used = switches.filter(|switch| self.step.tunings.contains_key(switch));
+        let terms: Vec<_> = used.map(|switch| self.params[switch]).collect();
+        terms.into_iter().reduce(|a, b| self.total(Binary::Or, a, b))
+    }
+
+    /// The slots that hold when a machine entered its state, each with the machine's instance.
+    fn timers(&self) -> Vec<(Slot, InstanceId)> {
+        let instance = |machine| self.model.signals[self.model.machines[machine].active].instance;
+        let mut timers: Vec<_> = self.entered.iter().map(|(&machine, &slot)| (slot, instance(machine))).collect();
+        timers.sort_unstable();
+        timers
+    }
+
+    /// A stopped part's `after` counts no time, just as code that counts its steps would not.
+    pub(super) fn hold_timers(&mut self, out: &mut Block) {
+        for (slot, instance) in self.timers() {
+            let Some(mut missed) = self.stopped(instance) else { continue };
+            if let Some(due) = self.on_period(instance) {
+                missed = self.total(Binary::And, missed, due);
+            }
+            let (entered, period) = (self.load(slot, Kind::Int), self.int(self.model.instances[instance].period));
+            let later = Statement::Store(slot, self.total(Binary::Add, entered, period));
+            out.push(Statement::If(missed, vec![later], Vec::new()));
+        }
+    }
+
+    pub(super) fn restarts(&mut self, demands: &Demands) {
+        self.phase = Phase::Between;
+        for &part in &demands.restarted {
+            let block = self.restart(part);
+            self.step.restarts.insert(part, block);
+        }
+    }
+
+    /// As at time 0 the part starts on its inputs' initial values. Then they get back those that they have now.
+    fn restart(&mut self, part: InstanceId) -> Block {
+        let (model, mut out) = (self.model, Vec::new());
+        let inside = model.signals.iter().filter(|(_, signal)| self.is_within(signal.instance, part));
+        let signals: Vec<_> = inside.map(|(id, signal)| (id, signal.role)).collect();
+        let tasks: Vec<Task> = model.tasks.iter().filter(|task| self.is_within(task.instance, part)).cloned().collect();
+        let mut restore = Vec::new();
+        for &(id, role) in &signals {
+            if role == Role::Input {
+                self.save(id, &mut out, &mut restore);
+            }
+            if matches!(role, Role::Input | Role::Output | Role::Var | Role::Follower) {
+                let value = self.initial_value(id);
+                out.push(Statement::Store(self.written_slot(id), value));
+                self.publish(id, &mut out);
+                self.touched.insert(id);
+            }
+        }
+        self.leave_states(part, &mut out);
+        for task in &tasks {
+            if let Work::Foreign(foreign) = task.work {
+                out.push(Statement::Start(foreign.index(), self.part_site(foreign)));
+                self.finish_start(task, &mut out);
+            }
+        }
+        self.copy_touched(&mut out);
+        self.start_tasks(&tasks, &mut out);
+        out.extend(restore);
+        out
+    }
+
+    fn save(&mut self, input: SignalId, out: &mut Block, restore: &mut Block) {
+        let mut slots = vec![self.step.layout.signal(input), self.written_slot(input)];
+        slots.dedup();
+        for slot in slots {
+            let value = self.load(slot, self.kind(input));
+            restore.push(Statement::Store(slot, self.set_aside(value, out).1));
+        }
+    }
+
+    /// No exit block runs, and the states that are entered next count their time from now.
+    fn leave_states(&mut self, part: InstanceId, out: &mut Block) {
+        let model = self.model;
+        for machine in model.machines.values() {
+            if self.is_within(model.signals[machine.active].instance, part) {
+                let position = if machine.parent.is_some() { machine.states.len() } else { 0 };
+                out.push(Statement::Store(self.step.layout.signal(machine.active), self.int(position as i64)));
+                self.touched.insert(machine.active);
+            }
+        }
+        for (slot, instance) in self.timers() {
+            if self.is_within(instance, part) {
+                // A slow part counts from its latest step, so that `after` takes as many steps as it did at first.
+                let (time, period) =
+                    (self.load(self.step.layout.time, Kind::Int), self.int(model.instances[instance].period));
+                let since = self.total(Binary::Rem, time, period);
+                out.push(Statement::Store(slot, self.total(Binary::Sub, time, since)));
+            }
+        }
+    }
+}

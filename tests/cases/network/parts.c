@@ -1,0 +1,9 @@
+int step, first, count;
+static int steps;
+
+void start(void) { count = first + steps; }
+
+void advance(void) {
+    steps++;
+    count += step;
+}
