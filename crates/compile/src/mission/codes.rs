@@ -51,4 +51,7 @@ ironbird_diagnostic::codes! {
     BAD_OPEN = "IB1016":
         "An open parameter is a number or a duration, with a range that holds its default. The range is written \
          after `in`, or is the one that the parameter or input is declared with.";
+    UNDECLARED_PARAMETER = "IB2110":
+        "In a mission, `open` and `sweep` take a parameter or a free input that is declared. A new parameter needs \
+         its type: `open level: real in 0..1`, or `param level: real` for a sweep.";
 }

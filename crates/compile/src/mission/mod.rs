@@ -95,6 +95,9 @@ impl<'a> Builder<'a> {
         if let Some(first) = system.position(&name.text).and_then(|at| member_name(&system.members()[at])) {
             self.complain(duplicate(format_args!("the name `{}`", name.text), name.span, first.span));
         }
+        if self.refuse_new_names(outline).is_err() {
+            return Vec::new();
+        }
         // Its parts may fix their parameters, as the system's do.
         self.is_built = false;
         let instance = self.declare_beside_system(template);
@@ -112,6 +115,28 @@ impl<'a> Builder<'a> {
             Scenario { rig, flight: Some(flight), ..self.scenario(heading, model) }
         });
         paths.collect()
+    }
+
+    /// A scenario's `open` or `sweep` may introduce a name, but a mission has no step that could read it.
+    fn refuse_new_names(&mut self, outline: &Outline) -> Checked<()> {
+        let steps = outline.headings.iter().flat_map(|heading| &heading.steps);
+        let targets = steps.filter_map(|step| match &step.kind {
+            StepKind::Open { target, .. } => Some((target, "open", ": real in 0..1")),
+            StepKind::Sweep { target, .. } => Some((target, "param", ": real")),
+            _ => None,
+        });
+        for (target, keyword, rest) in targets {
+            let system = &self.scopes[self.root().index()];
+            let [name] = &target.path.segments[..] else { continue };
+            if system.position(&name.text).is_none() {
+                let message = format!("neither the mission nor its system declares `{}`", name.text);
+                let hint = format!("declare it in the mission with its type, as in `{keyword} {}{rest}`", name.text);
+                let members = system.members().iter().chain(&outline.written.members).filter_map(member_name);
+                let diagnostic = error(codes::UNDECLARED_PARAMETER, name.span, message).hint(hint);
+                return self.refuse(diagnostic.suggest(&name.text, members.map(|member| member.text.as_str())));
+            }
+        }
+        Ok(())
     }
 
     fn flight_count(&mut self, written: &ast::Expr) -> Checked<ExprId> {

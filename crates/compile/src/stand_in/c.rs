@@ -30,12 +30,15 @@ impl Builder<'_> {
             simulink.as_ref().map(|model| Written { text: format!("{}_{suffix}", model.text), span: model.span })
         };
         let mut variables = Vec::new();
-        let mut holders = Vec::new();
-        for (flow, name, usual) in
-            [(Flow::Input, "inputs", "rtU"), (Flow::Output, "outputs", "rtY"), (Flow::Param, "params", "rtP")]
+        let (mut holders, mut defines) = (Vec::new(), self.c_texts(&arguments, "defines")?);
+        for (flow, name, letter) in
+            [(Flow::Input, "inputs", "U"), (Flow::Output, "outputs", "Y"), (Flow::Param, "params", "P")]
         {
-            let usual = simulink.as_ref().map(|model| Written { text: usual.into(), span: model.span });
-            holders.push((flow, self.c_text(&arguments, name)?.or(usual).filter(|holder| !holder.text.is_empty())));
+            let (given, usual) = (self.c_text(&arguments, name)?, usual(letter));
+            // The coders call a struct `model_U` or `rtU`. With this macro, both kinds of code have the first.
+            let renaming = usual.iter().filter(|_| given.is_none());
+            defines.extend(renaming.map(|usual| Written { text: format!("rt{letter}={}", usual.text), ..*usual }));
+            holders.push((flow, given.or(usual).filter(|holder| !holder.text.is_empty())));
         }
         for tie in ties {
             let holder =
@@ -45,7 +48,7 @@ impl Builder<'_> {
         let code = CCode {
             sources: self.c_texts(&arguments, "sources")?,
             include: self.c_texts(&arguments, "include")?,
-            defines: self.c_texts(&arguments, "defines")?,
+            defines,
             init: self.c_text(&arguments, "init")?.or(usual("initialize")),
             terminate: self.c_text(&arguments, "terminate")?,
             steps: self.c_steps(part, &arguments, usual("step"))?,
