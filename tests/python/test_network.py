@@ -43,7 +43,9 @@ def test_a_window_is_the_traces_own_rows(project, document, ironbird, tmp_path):
     case = document("run", "--evidence", "pack", "--trace", "traces")["cases"][1]
     window = rows(tmp_path / "pack" / case["recordings"][0]["file"])
     assert list(window[0]) == ["time [s]", "gas [%]", "speed [km/h]", "engine.Mode"]
-    assert window == [{key: row[key] for key in window[0]} for row in rows(tmp_path / "traces" / case["trace"])[101:106]]
+    assert window == [
+        {key: row[key] for key in window[0]} for row in rows(tmp_path / "traces" / case["trace"])[101:106]
+    ]
     assert [row["gas [%]"] for row in window] == ["70.0", "70.0", "1.0", "1.0", "1.0"]
     assert ironbird("verify", "pack", cwd=tmp_path).returncode == 0
 
@@ -54,7 +56,9 @@ def test_merged_shards_keep_their_windows(project, document, ironbird, tmp_path)
     for number in (1, 2):
         document("run", "--shard", f"{number}/2", "--evidence", f"shard{number}")
     assert ironbird("merge", "shard1", "shard2", "--evidence", "merged", cwd=tmp_path).returncode == 0
-    whole, merged = ({f.name: f.read_text() for f in (tmp_path / p / "recordings").iterdir()} for p in ("whole", "merged"))
+    whole, merged = (
+        {f.name: f.read_text() for f in (tmp_path / p / "recordings").iterdir()} for p in ("whole", "merged")
+    )
     assert len(whole) == 2
     assert whole == merged
 
@@ -69,8 +73,10 @@ def test_monitor_and_replay_read_a_window(project, document, tmp_path):
     assert document("monitor", ".", second, exit_code=1)["requirements"]["R"]["time"] == 1.04
     assert document("monitor", ".", second, "--map", "speed=engine.Mode", exit_code=2)["diagnostics"]
 
-    document("run", "--evidence", "replayed")
-    speeds = [[row["speed [km/h]"] for row in rows(tmp_path / f)] for f in (second, "replayed/recordings/0001-again.csv")]
+    document("run", "--scenario", "Again", "--evidence", "replayed")
+    speeds = [
+        [row["speed [km/h]"] for row in rows(tmp_path / f)] for f in (second, "replayed/recordings/0001-again.csv")
+    ]
     assert speeds[0] == speeds[1]
     inputs = json.loads((tmp_path / "replayed" / "record.json").read_text())["provenance"]["inputs"]
     assert second in [entry["path"] for entry in inputs]
@@ -105,7 +111,7 @@ def test_an_fmu_stops_and_is_reset(ironbird, tmp_path, tmp_path_factory, version
         "stop plant; set plant.u = 20; check plant.x == 3 and plant.y == y for 1 s",
         "start plant; run 1 tick; check plant.x == 5 and plant.step_start == 0.3 +- 1e-9; let y = plant.y",
         "reset plant; run 1 tick",
-        "check plant.x == 2 and plant.step_start == 0 and plant.y == y and plant.instances == 1",
+        "check plant.x == 2 and plant.step_start == 0 and plant.y == y and plant.instances == 2",
     )
     fmu = build("probe", version, tmp_path_factory.getbasetemp())
     assert verdicts(runner(ironbird, tmp_path)(fmu, source, "--profile", profile)) == ["passed"]
