@@ -128,7 +128,10 @@ impl<'a> Statements<'a> {
                 let orphan = || Diagnostic::error(BAD_DBC, "this signal follows no message").at(span);
                 self.messages.last_mut().ok_or_else(orphan)?.signals.push(signal(cursor)?);
             }
-            "CM_" => self.about(object(cursor)?).comment = Some(cursor.string()?),
+            "CM_" => {
+                let notes = self.about(object(cursor)?);
+                notes.comment = Some(cursor.string()?);
+            }
             "BA_DEF_" => self.definition(cursor)?,
             "BA_DEF_DEF_" => _ = self.defaults.insert(cursor.string()?, cursor.value()?),
             "BA_" => {
