@@ -1,20 +1,13 @@
-"""Every file under tests/cases, and every example. scripts/cases.py describes the format of a case."""
+"""Every example."""
 
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from cases import commands, problems
 
 ROOT = Path(__file__).resolve().parents[2]
-CASES = [case for folder in ["tests", "crates/selftest"] for case in (ROOT / folder).glob("cases/**/*.ib")]
 EXAMPLES = sorted(path for path in (ROOT / "examples").iterdir() if path.is_dir())
-
-
-@pytest.mark.parametrize("case", sorted(case for case in CASES if "." not in case.stem), ids=lambda case: case.name)
-def test_case(binary, case):
-    assert problems(binary, case, commands(case)) == []
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
@@ -27,10 +20,5 @@ def test_example(document, tmp_path, example):
     assert document("fmt", "--check")["changed"] == []
 
 
-def test_the_harness_notices_each_kind_of_mismatch(binary, tmp_path):
-    case = tmp_path / "wrong.ib"
-    case.write_text(
-        '//$ run\n//= counts.passed 1\n//= verdict not "failed"\n//= no.such not 1\n//= stderr absent text\n'
-        'system S { tick 1 s }\nscenario "Fails" { check false }\n'
-    )
-    assert len(problems(binary, case, commands(case))) == 5
+def test_further_cases(document):
+    assert document("selftest", ROOT / "tests" / "cases", timeout=900)["verdict"] == "passed"
