@@ -30,6 +30,7 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
+    ironbird_project::keep_freed_memory();
     let exit = match Cli::try_parse() {
         Ok(Cli { command, json }) => {
             let is_worker = matches!(command, Command::Worker(_));

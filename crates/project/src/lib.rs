@@ -41,6 +41,7 @@ pub use faults::{FaultOptions, Findings, StudyOptions, gaps, mutate, reduce, stu
 pub use generate::{GenerateOptions, GenerateProgress, Generation, Searched, generate};
 pub use git::Inquiry;
 pub use inputs::Inputs;
+pub use ironbird_foreign::platform::keep_freed_memory;
 pub use ironbird_generate::serve_search;
 pub use ironbird_runner::{Backend, TraceFormat, serve_worker};
 pub use pack::{Pack, PackPlace, verify};

@@ -22,6 +22,16 @@ pub fn isolate_worker() -> io::Result<(File, File)> {
     system::isolate_worker()
 }
 
+/// Has the allocator keep what one case frees for the next. Otherwise glibc hands it back, and faults it in again.
+pub fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set two of the allocator's limits.
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+    }
+}
+
 /// Writes out what foreign code has printed through C's buffers.
 pub fn flush_printed() {
     // SAFETY: a null stream means every stream.

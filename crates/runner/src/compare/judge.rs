@@ -31,7 +31,19 @@ impl Judge {
     }
 
     /// Takes the next tick's values. Those of tick 0 are not judged, but a lagging signal may still have them.
+    #[inline]
     pub fn take(&mut self, reference: Word, actual: Word) {
+        if reference != actual || self.windows.is_some() {
+            return self.take_any(reference, actual);
+        }
+        self.ticks += 1;
+        let size = f64::from_bits(reference).abs();
+        if self.ty == Type::Real && size > self.peak {
+            self.peak = size;
+        }
+    }
+
+    fn take_any(&mut self, reference: Word, actual: Word) {
         let (tick, distance) = (self.ticks, self.distance(reference, actual));
         self.ticks += 1;
         if tick > 0 && distance > self.found.maximum {
