@@ -73,11 +73,14 @@ impl<'a> Board<'a> {
 
     pub fn give_up(&self) {
         self.watch();
-        for (target, status) in self.targets.iter().enumerate() {
-            self.close(
-                target,
-                Finding::Unknown { depth: status.depth.load(Relaxed), remark: locked(&status.remark).take() },
-            );
-        }
+        (0..self.targets.len()).for_each(|target| self.give_up_on(target));
+    }
+
+    pub fn give_up_on(&self, target: usize) {
+        let status = &self.targets[target];
+        self.close(
+            target,
+            Finding::Unknown { depth: status.depth.load(Relaxed), remark: locked(&status.remark).take() },
+        );
     }
 }

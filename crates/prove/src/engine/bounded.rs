@@ -72,6 +72,9 @@ impl<'a> Unrolling<'a> {
     /// Tries ever narrower solutions until one replays to the first goal.
     fn witness(&mut self, reached: Lit, goals: &[Goal]) -> Answer<bool> {
         let (job, mut assumptions) = (self.job, vec![reached]);
+        if job.group.refute() {
+            return Ok(false);
+        }
         for preference in [Lit::TRUE].into_iter().chain(self.oracle.preferences()) {
             assumptions.push(preference);
             if preference != Lit::TRUE && !self.oracle.solve(&assumptions)? {

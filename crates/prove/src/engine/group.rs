@@ -37,6 +37,8 @@ pub(super) struct Group {
     pub whole: bool,
     /// Whether it leaves rounding out, so that what it proves is only a remark.
     pub unrounded: bool,
+    /// For a sketch, whose runs are not the step's: whether one has reached its goal, which makes it useless.
+    pub refuted: Option<AtomicBool>,
     /// Whether the bounds on its latches have been looked for. Before that, Z3 would only be in the way.
     pub is_surveyed: AtomicBool,
     pub knowledge: Mutex<Knowledge>,
@@ -66,6 +68,7 @@ impl Group {
             has_arithmetic,
             whole,
             unrounded,
+            refuted: None,
             is_surveyed,
             knowledge,
             samples,
@@ -75,6 +78,18 @@ impl Group {
 
     pub fn without_rounding(&self) -> Option<Group> {
         (self.has_reals && !self.system.graph.ideal).then(|| Group::of(self.system.clone(), false, true))
+    }
+
+    /// None unless it would be much smaller.
+    pub fn sketch(&self, target: usize, conditions: &[NodeId]) -> Option<Group> {
+        let sketch =
+            self.system.sketch(target, conditions).filter(|own| 2 * own.latches.len() <= self.system.latches.len())?;
+        Some(Group { refuted: Some(AtomicBool::new(false)), ..Group::of(Arc::new(sketch), false, false) })
+    }
+
+    /// Notes that a run reaches a goal, and tells whether this is a sketch, in which that shows nothing.
+    pub fn refute(&self) -> bool {
+        self.refuted.as_ref().inspect(|refuted| refuted.store(true, Relaxed)).is_some()
     }
 
     pub fn sample(&self, state: &[Number]) {
@@ -134,7 +149,8 @@ impl<'a> Job<'a> {
         let is_open = |goal: &&Goal| {
             let remarked = || knowledge.unreachable.iter().any(|proved| proved.target == goal.target);
             let needed = !self.group.whole || self.board.targets[goal.target].blocked.load(Relaxed);
-            self.board.is_open(goal.target) && needed && !remarked()
+            let is_refuted = self.group.refuted.as_ref().is_some_and(|refuted| refuted.load(Relaxed));
+            self.board.is_open(goal.target) && needed && !is_refuted && !remarked()
         };
         self.system().goals.iter().filter(is_open).copied().collect()
     }
@@ -153,14 +169,10 @@ impl<'a> Job<'a> {
     where
         'a: 'b,
     {
-        let mut oracle: Box<dyn Oracle> = match self.backend {
+        Ok(match self.backend {
             Backend::Bits => Box::new(Bits::new(system, origin, self.windows(system), self.limit)),
-            Backend::Z3(solver) => Box::new(Z3::new(solver, system, origin, self.limit)?),
-        };
-        if let Some(&exact) = oracle.preferences().first().filter(|_| self.group.unrounded) {
-            oracle.clause(&[exact]);
-        }
-        Ok(oracle)
+            Backend::Z3(solver) => Box::new(Z3::new(solver, system, origin, !self.group.unrounded, self.limit)?),
+        })
     }
 
     /// Each window has room around all that the variable is known to hold or meet, and more once that has misled.

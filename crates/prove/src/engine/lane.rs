@@ -16,7 +16,8 @@ use std::time::{Duration, Instant};
 const FIRST_TURN: Duration = Duration::from_millis(100);
 /// How long the built-in solver has a group to itself, unless it is known to be at a loss.
 const HEAD_START: Duration = Duration::from_secs(1);
-const MAX_FRAMES: usize = 4000;
+pub(super) const MAX_FRAMES: usize = 4000;
+const NEEDS_Z3: &str = "it depends on reals, which take Z3";
 
 pub(super) struct Groups {
     parts: Vec<Group>,
@@ -62,6 +63,8 @@ struct Progress {
     /// By target, and by whether it leaps.
     traces: FxHashMap<(usize, bool), Trace>,
     tried: FxHashSet<Start>,
+    /// By target.
+    sketches: FxHashMap<usize, Option<(Group, Progress)>>,
 }
 
 pub(super) struct Lane<'a> {
@@ -83,9 +86,10 @@ impl<'a> Lane<'a> {
             for (index, group) in self.groups.all(self.board).enumerate().take_while(|_| !self.board.over.load(Relaxed))
             {
                 let progress = progress.entry(index).or_default();
-                let limit = Limit { until: round_began, over: &self.board.over };
+                let limit = Limit { until: round_began, over: &self.board.over, effort: None };
                 let job =
                     Job { board: self.board, group, backend: self.backend, round: progress.round, wide: false, limit };
+                self.give_up_on_reals(&job);
                 let need = self.need(&job);
                 if need == Need::Urgent || (need == Need::SecondOpinion && began.elapsed() > HEAD_START) {
                     is_urgent |= need == Need::Urgent;
@@ -93,6 +97,16 @@ impl<'a> Lane<'a> {
                 }
             }
             self.rest(if is_urgent { Duration::ZERO } else { round_began.elapsed() * 3 });
+        }
+    }
+
+    /// Once the bits have reached a goal by way of reals that they cannot see, they can prove nothing of it.
+    fn give_up_on_reals(&self, job: &Job) {
+        if !self.groups.has_z3 && self.task == Task::Prove && job.round >= 2 {
+            for goal in job.open_goals().iter().filter(|goal| job.needs_reals(goal)) {
+                self.board.remark(goal.target, NEEDS_Z3, false);
+                self.board.give_up_on(goal.target);
+            }
         }
     }
 
@@ -170,9 +184,11 @@ impl<'a> Turn<'a> {
         if !progress.has_bounds {
             self.run(length * 20, |job| job.admit(job.candidates(Guess::Modes)));
             self.run(length / 2, |job| job.induct(1));
+            self.sketch(progress);
             progress.has_bounds = self.run(length * 10, |job| job.admit(job.candidates(Guess::Bounds)));
             job.group.is_surveyed.store(true, Relaxed);
         }
+        self.sketch(progress);
         self.run(length, |job| job.induct(if job.round == 0 || !is_bits { 2 } else { 8 << job.round.min(8) }));
         // Longer runs suggest more.
         let relate = |job: Job| {
@@ -190,6 +206,22 @@ impl<'a> Turn<'a> {
         goals.retain(|goal| !(is_bits && job.needs_reals(goal)));
         let share = (length * 4 / goals.len().max(1) as u32).max(FIRST_TURN / 4);
         goals.into_iter().for_each(|goal| self.pdr(goal, share, progress));
+    }
+
+    /// Gives the sketch of each goal a turn.
+    fn sketch(&self, progress: &mut Progress) {
+        let job = self.job;
+        let applies = matches!(job.backend, Backend::Bits) && job.group.refuted.is_none();
+        if !applies || !job.system().latches.iter().any(|latch| latch.observes) {
+            return;
+        }
+        for goal in job.open_goals().into_iter().take_while(|_| !job.board.over.load(Relaxed)) {
+            let make = || Some((job.group.sketch(goal.target, &job.telling_conditions(goal))?, Progress::default()));
+            if let Some((group, own)) = progress.sketches.entry(goal.target).or_insert_with(make) {
+                let job = Job { group, round: own.round, ..job };
+                Turn { job, length: self.length }.take(Task::Prove, own);
+            }
+        }
     }
 
     fn pdr(&self, goal: Goal, time: Duration, progress: &mut Progress) {

@@ -7,14 +7,19 @@ mod board;
 mod bounded;
 mod candidates;
 mod certificate;
+mod climb;
+mod distance;
 mod group;
 mod houdini;
 mod induction;
 mod lane;
 mod pdr;
 mod replay;
+mod seeker;
 mod simulate;
 mod thresholds;
+
+pub use seeker::Seeker;
 
 use crate::system::{Tick, groups};
 use crate::{Finding, Question, Session, Solver, Target};

@@ -14,6 +14,9 @@ pub(super) type Frame = Vec<Option<Number>>;
 impl Job<'_> {
     /// Reports the goals that these inputs reach, and tells whether the first is among them.
     pub fn replay(&self, system: &System, start: Start, frames: &[Frame], goals: &[Goal]) -> bool {
+        if self.group.refute() {
+            return false;
+        }
         let stretches = self.stretches(system, start, frames);
         // Doubles say nothing of ideal reals.
         if !(system.graph.ideal && self.group.has_reals) {
@@ -43,7 +46,7 @@ impl Job<'_> {
         !self.board.is_open(goal.target)
     }
 
-    fn memory(&self, start: Start) -> Vec<Word> {
+    pub fn memory(&self, start: Start) -> Vec<Word> {
         self.board.session.start(start).map_or_else(|| self.board.question.initial.to_vec(), |memory| memory.to_vec())
     }
 

@@ -4,7 +4,8 @@ use super::group::Job;
 use super::replay::Frame;
 use crate::Target;
 use crate::fact::double;
-use crate::graph::Number;
+use crate::graph::{NodeId, Number};
+use crate::session::locked;
 use crate::system::{Goal, Input, Leap};
 use fastrand::Rng;
 use ironbird_ir::Kind;
@@ -15,6 +16,8 @@ const EFFORT: usize = 1_000_000;
 const ATTEMPTS: usize = 20;
 /// How many times slower a run is that is to see timers expire.
 const SLOW: usize = 47;
+/// In how many states a goal's conditions are looked at.
+const GLIMPSES: usize = 300;
 
 impl Job<'_> {
     pub fn simulate(&self) {
@@ -38,6 +41,21 @@ impl Job<'_> {
                 self.random_run(SLOW * 32, SLOW, &mut rng);
             }
         }
+    }
+
+    /// The conditions of a goal that are false somewhere. The others, such as that a requirement has not been
+    /// violated, are unlikely to be what keeps it out of reach.
+    pub fn telling_conditions(&self, goal: Goal) -> Vec<NodeId> {
+        let (system, mut rng, mut values) = (self.system(), Rng::with_seed(0), Vec::new());
+        let (mut rest, mut telling) = (system.graph.conjuncts(goal.node), Vec::new());
+        for state in locked(&self.group.samples).iter().cycle().take(GLIMPSES) {
+            let inputs: Vec<Number> = system.inputs.iter().map(|input| self.draw(input, &mut rng)).collect();
+            system.graph.evaluate(state, &inputs, &mut values);
+            if values[system.alive.index()] != 0 {
+                telling.extend(rest.extract_if(.., |node| values[node.index()] == 0));
+            }
+        }
+        telling
     }
 
     /// Gives the number of ticks evaluated.
@@ -82,7 +100,7 @@ impl Job<'_> {
         spent
     }
 
-    fn draw(&self, input: &Input, rng: &mut Rng) -> Number {
+    pub fn draw(&self, input: &Input, rng: &mut Rng) -> Number {
         let thresholds = &self.group.thresholds;
         let is_trap = |goal: &Goal| !matches!(self.board.question.targets[goal.target], Target::Slot(_));
         let extreme = rng.u8(..) < 4 && self.system().goals.iter().any(is_trap);

@@ -8,11 +8,16 @@ use std::cell::Cell;
 struct Watch<'a> {
     limit: Limit<'a>,
     calls: Cell<u32>,
+    /// How many more decisions it may make before its effort is counted.
+    decisions: Cell<u64>,
 }
 
 impl Callbacks for Watch<'_> {
     /// The solver asks at every decision, which is too often to read the clock.
     fn stop(&self) -> bool {
+        if self.decisions.replace(self.decisions.get().saturating_sub(1)) == 0 {
+            return true;
+        }
         let stop = self.calls.get() > 500 && self.limit.check().is_err();
         if !stop {
             self.calls.set(if self.calls.get() > 500 { 0 } else { self.calls.get() + 1 });
@@ -23,6 +28,8 @@ impl Callbacks for Watch<'_> {
 
 /// Past this, a formula would take gigabytes.
 const MAX_VARIABLES: u32 = 2_000_000;
+/// The effort of making a variable and its clauses.
+const VARIABLE_EFFORT: u64 = 5;
 
 pub(super) struct Gates<'a> {
     solver: Solver<Watch<'a>>,
@@ -37,7 +44,7 @@ fn native(lit: Lit) -> batsat::Lit {
 
 impl<'a> Gates<'a> {
     pub fn new(limit: Limit<'a>) -> Self {
-        let solver = Solver::new(SolverOpts::default(), Watch { limit, calls: Cell::new(0) });
+        let solver = Solver::new(SolverOpts::default(), Watch { limit, calls: Cell::new(0), decisions: Cell::new(0) });
         let mut gates = Gates { solver, limit, gates: FxHashMap::default(), buffer: Vec::new() };
         let truth = gates.fresh();
         gates.clause(&[truth]);
@@ -45,6 +52,7 @@ impl<'a> Gates<'a> {
     }
 
     pub fn fresh(&mut self) -> Lit {
+        self.limit.spend(VARIABLE_EFFORT);
         Lit::of(self.solver.new_var_default().idx())
     }
 
@@ -55,14 +63,22 @@ impl<'a> Gates<'a> {
     }
 
     pub fn solve(&mut self, assumptions: &[Lit]) -> Answer<bool> {
-        self.limit.check()?;
         if self.solver.num_vars() > MAX_VARIABLES {
             return Err(Stopped::OutOfTime);
         }
         self.buffer.clear();
         self.buffer.extend(assumptions.iter().copied().map(native));
-        let answer = self.solver.solve_limited(&self.buffer);
-        if answer == lbool::UNDEF { Err(Stopped::OutOfTime) } else { Ok(answer == lbool::TRUE) }
+        let mut decisions = self.limit.effort.map_or(u64::MAX, |_| 2000);
+        loop {
+            self.limit.check()?;
+            self.solver.cb_mut().decisions.set(decisions);
+            let (before, answer) = (self.solver.num_propagations(), self.solver.solve_limited(&self.buffer));
+            self.limit.spend(self.solver.num_propagations() - before + 1);
+            if answer != lbool::UNDEF {
+                return Ok(answer == lbool::TRUE);
+            }
+            decisions = decisions.saturating_add(decisions / 2);
+        }
     }
 
     pub fn truth(&self, lit: Lit) -> bool {

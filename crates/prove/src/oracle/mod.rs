@@ -18,7 +18,7 @@ pub(crate) use z3::Z3;
 
 use crate::fact::{Atom, Fact};
 use crate::graph::{NodeId, Number};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 
 /// A variable of the solver, or its negation.
@@ -67,11 +67,25 @@ pub(crate) type Answer<T> = Result<T, Stopped>;
 pub(crate) struct Limit<'a> {
     pub until: Instant,
     pub over: &'a AtomicBool,
+    /// What is left of it, where the result must not depend on the machine's speed.
+    pub effort: Option<&'a AtomicU64>,
 }
 
 impl Limit<'_> {
     pub fn check(&self) -> Answer<()> {
-        if self.over.load(Ordering::Relaxed) || Instant::now() >= self.until { Err(Stopped::OutOfTime) } else { Ok(()) }
+        let is_over = self.over.load(Ordering::Relaxed) || self.effort_left() == Some(0);
+        if is_over || Instant::now() >= self.until { Err(Stopped::OutOfTime) } else { Ok(()) }
+    }
+
+    pub fn effort_left(&self) -> Option<u64> {
+        self.effort.map(|effort| effort.load(Ordering::Relaxed))
+    }
+
+    /// A unit is about one propagation of the SAT solver.
+    pub fn spend(&self, units: u64) {
+        if let Some((effort, left)) = self.effort.zip(self.effort_left()) {
+            effort.store(left.saturating_sub(units), Ordering::Relaxed);
+        }
     }
 }
 

@@ -24,6 +24,7 @@ pub(super) struct Reals {
     /// Holds real inputs to short binary fractions, with which doubles often compute exactly.
     pub short: Lit,
     pub can_overflow: bool,
+    rounds: bool,
     /// Doubles that rounding is known not to cross.
     anchors: Vec<String>,
     floors: FxHashMap<String, String>,
@@ -58,6 +59,7 @@ impl Reals {
             exact,
             short,
             can_overflow: nodes().any(|node| matches!(node.op, Op::Fits(_))),
+            rounds: !system.graph.ideal,
             anchors,
             floors: FxHashMap::default(),
         }
@@ -69,6 +71,12 @@ impl Reals {
 }
 
 impl Script<'_> {
+    /// Comes before anything is encoded.
+    pub(super) fn leave_out_rounding(&mut self) {
+        self.reals.rounds = false;
+        self.assert(&self.reals.exact.to_string());
+    }
+
     pub(super) fn prefer_short(&mut self, input: &str) {
         if !self.system.graph.ideal {
             let units = self.declare(format!("{input}_units"), Kind::Int, None);
@@ -78,7 +86,7 @@ impl Script<'_> {
 
     /// `slack` is the absolute error on top of the relative one. `near` are doubles too.
     fn rounded(&mut self, name: String, value: &str, slack: &str, near: &[&str]) -> String {
-        if self.system.graph.ideal {
+        if !self.reals.rounds {
             return self.declare(name, Kind::Real, Some(value));
         }
         let exact = self.declare(format!("{name}_exact"), Kind::Real, Some(value));
@@ -146,16 +154,28 @@ impl Script<'_> {
                 self.assert(&format!("(=> {} (= {name} {exact}))", within(&exact, PRECISION)));
                 return name;
             }
-            Unary::Sqrt => {
-                let facts = format!(
-                    "(ite (< {a} 1.0) (and (<= {a} {name}) (<= {name} 1.0)) (and (<= 1.0 {name}) (<= {name} {a})))"
-                );
-                return self.loose(name, &format!("(>= {a} 0.0)"), &facts);
-            }
+            Unary::Sqrt => return self.root(name, &a),
             Unary::Call(function) => return self.call(name, function, &a),
             Unary::Not => unreachable!("`not` takes a bool"),
         };
         self.declare(name, Kind::Real, Some(&value))
+    }
+
+    /// A correctly rounded root never falls as its operand grows, so the squares of the model's constants bound it,
+    /// and those bounds are linear. Only a solution without rounding has to square it.
+    fn root(&mut self, name: String, a: &str) -> String {
+        let mut facts =
+            format!("(ite (< {a} 1.0) (and (<= {a} {name}) (<= {name} 1.0)) (and (<= 1.0 {name}) (<= {name} {a})))");
+        let (more, less) = (format!("(+ 1.0 (/ 4.0 {PRECISION}))"), format!("(- 1.0 (/ 4.0 {PRECISION}))"));
+        for anchor in self.reals.anchors.iter().filter(|anchor| !anchor.starts_with('(')) {
+            let square = format!("(* {anchor} {anchor})");
+            let bounds = [("<=", "1.0"), (">=", "1.0"), ("<", &less), (">", &more)];
+            for (side, room) in bounds {
+                facts += &format!(" (=> ({side} {a} (* {room} {square})) ({side} {name} {anchor}))");
+            }
+        }
+        let facts = format!("(and {facts} (=> {} (= (* {name} {name}) {a})))", self.reals.exact);
+        self.loose(name, &format!("(>= {a} 0.0)"), &facts)
     }
 
     fn call(&mut self, name: String, function: Function, a: &str) -> String {

@@ -101,7 +101,7 @@ fn oracles_allow_what_the_interpreter_does() {
     let beside = concat!(env!("CARGO_MANIFEST_DIR"), "/../../.venv/bin/z3");
     let solver = Solver::find().or_else(|_| Solver::at(beside.as_ref())).unwrap();
     let over = AtomicBool::new(false);
-    let limit = Limit { until: Instant::now() + Duration::from_secs(36_000), over: &over };
+    let limit = Limit { until: Instant::now() + Duration::from_secs(36_000), over: &over, effort: None };
     let mut ticks = 0;
     each_specimen(seeds(12), 20, |name, tick, samples| {
         let slots = tick.system.latches.iter().filter(|latch| tick.system.graph[latch.node].kind == Kind::Bool);
@@ -115,7 +115,12 @@ fn oracles_allow_what_the_interpreter_does() {
             assert_allows(&mut Bits::new(&system, None, windows, limit), &system, sample, name);
             if index == 3 {
                 let state = system.state(&sample.before);
-                assert_allows(&mut Z3::new(&solver, &system, Some(&state), limit).unwrap(), &system, sample, name);
+                assert_allows(
+                    &mut Z3::new(&solver, &system, Some(&state), true, limit).unwrap(),
+                    &system,
+                    sample,
+                    name,
+                );
             }
             ticks += 1;
         }

@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 /// The line that ends a reply.
 const END: &str = "end";
 const MEGABYTES: u32 = 2048;
+/// The effort of starting the process, and of one exchange with it.
+const EFFORTS: [u64; 2] = [50_000, 1000];
 
 pub(crate) struct Z3<'a> {
     script: Script<'a>,
@@ -24,6 +26,8 @@ pub(crate) struct Z3<'a> {
     child: Child,
     commands: Sender<String>,
     replies: Receiver<String>,
+    /// Z3's own count of its work so far.
+    counted: u64,
 }
 
 fn failed(why: impl std::fmt::Display) -> Stopped {
@@ -31,8 +35,15 @@ fn failed(why: impl std::fmt::Display) -> Stopped {
 }
 
 impl<'a> Z3<'a> {
-    pub fn new(solver: &Solver, system: &'a System, origin: Origin<'a>, limit: Limit<'a>) -> Answer<Self> {
+    pub fn new(
+        solver: &Solver,
+        system: &'a System,
+        origin: Origin<'a>,
+        rounds: bool,
+        limit: Limit<'a>,
+    ) -> Answer<Self> {
         limit.check()?;
+        limit.spend(EFFORTS[0]);
         // Its own limit ends it even if this process is killed first.
         let seconds = limit.until.saturating_duration_since(Instant::now()).as_secs() + 2;
         let mut command = Command::new(&solver.path);
@@ -51,8 +62,11 @@ impl<'a> Z3<'a> {
             }
         });
         let mut script = Script::new(system, origin);
+        if !rounds {
+            script.leave_out_rounding();
+        }
         script.text.insert_str(0, "(set-option :produce-unsat-cores true)\n");
-        Ok(Z3 { script, limit, child, commands, replies })
+        Ok(Z3 { script, limit, child, commands, replies, counted: 0 })
     }
 
     fn ask(&mut self, command: &str) -> Answer<String> {
@@ -67,6 +81,17 @@ impl<'a> Z3<'a> {
                 Err(RecvTimeoutError::Disconnected) => return Err(failed("ended early")),
             }
         }
+    }
+
+    /// Asks with no more than the effort that is left, and spends what Z3 says that it took.
+    fn ask_within(&mut self, command: &str, effort: u64) -> Answer<String> {
+        let most = effort.clamp(1, u32::MAX.into());
+        let reply = self.ask(&format!("(set-option :rlimit {most})\n{command}\n(set-option :rlimit 0)"))?;
+        let count = self.ask("(get-info :rlimit)")?;
+        let count = Sexp::items(&count).and_then(|items| items.last()?.last_atom()?.parse::<u64>().ok());
+        let count = count.ok_or_else(|| failed("gave no count of its work"))?;
+        self.limit.spend(count.saturating_sub(std::mem::replace(&mut self.counted, count)) + EFFORTS[1]);
+        Ok(reply)
     }
 
     fn values(&mut self, terms: &[(String, Kind)]) -> Answer<Vec<Option<Number>>> {
@@ -108,7 +133,12 @@ impl Encoder for Z3<'_> {
 
 impl Oracle for Z3<'_> {
     fn solve(&mut self, assumptions: &[Lit]) -> Answer<bool> {
-        match self.ask(&format!("(check-sat-assuming ({}))", spaced(assumptions)))?.trim() {
+        let command = format!("(check-sat-assuming ({}))", spaced(assumptions));
+        let reply = match self.limit.effort_left() {
+            Some(effort) => self.ask_within(&command, effort)?,
+            None => self.ask(&command)?,
+        };
+        match reply.trim() {
             "sat" => Ok(true),
             "unsat" => Ok(false),
             other => Err(failed(format_args!("answered `{other:.200}`"))),

@@ -5,6 +5,7 @@ mod execute;
 mod leap;
 mod operators;
 mod regions;
+mod sketch;
 mod tick;
 mod view;
 
@@ -12,7 +13,6 @@ pub(crate) use cone::{cone, groups};
 pub(crate) use leap::Leap;
 pub(crate) use tick::Tick;
 use view::View;
-#[cfg(test)]
 pub(crate) use view::number;
 
 use crate::graph::{Graph, NodeId, Number, Op};
@@ -28,6 +28,8 @@ pub(crate) struct Latch {
     pub next: NodeId,
     pub initial: Number,
     pub view: View,
+    /// Whether it belongs to an observer, which the system never reads.
+    pub observes: bool,
     /// What its type can hold.
     pub bounds: Option<Bounds>,
 }
@@ -36,7 +38,7 @@ pub(crate) struct Latch {
 pub(crate) struct Input {
     pub name: String,
     pub node: NodeId,
-    /// Its place among the question's inputs. The length of a leap has none.
+    /// Its place among the question's inputs. The length of a leap has none, nor has any input of a sketch.
     pub position: Option<usize>,
     /// If it stands for the region that a real lies in: a real in each.
     pub regions: Option<Vec<Number>>,

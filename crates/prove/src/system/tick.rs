@@ -9,7 +9,7 @@ use ironbird_ir::model::{Model, Signal, Type};
 use ironbird_ir::op::Binary;
 use ironbird_ir::step::{Purpose, Slot, Statement};
 use ironbird_ir::{Kind, Value, Word};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const INT_BOUNDS: Bounds = (i64::MIN as i128, i64::MAX as i128);
 
@@ -39,16 +39,7 @@ impl Tick {
     /// The step has no foreign parts.
     pub fn encode(question: &Question) -> Tick {
         let mut held = vec![Held::Constant; question.initial.len()];
-        question.step.tick().for_each(|statement| {
-            statement.visit(&mut |statement| {
-                let slots = match *statement {
-                    Statement::Store(slot, _) => slot..slot + 1,
-                    Statement::StoreAt { first, len, .. } => first..first + len as usize,
-                    _ => 0..0,
-                };
-                slots.for_each(|slot| held[slot] = Held::Latch(View::plain(slot)));
-            });
-        });
+        written(question.step.tick()).into_iter().for_each(|slot| held[slot] = Held::Latch(View::plain(slot)));
         let time = question.step.layout.time;
         held[time] = Held::Latch(View { is_clock: true, ..View::plain(time) });
         // A first encoding shows what each slot is for.
@@ -72,8 +63,10 @@ impl Tick {
         let mut graph = Graph::new(question.numbers == Numbers::Ideal);
         let views = held.iter().filter_map(|held| if let Held::Latch(view) = held { Some(*view) } else { None });
         let views = views.filter(|view| !question.inputs.iter().any(|&input| step.layout.signal(input) == view.slot));
-        let mut latches: Vec<Latch> =
-            views.enumerate().map(|(index, view)| latch(question, &mut graph, index, view)).collect();
+        let observers = written(step.after.iter());
+        let latch =
+            |(index, view): (usize, View)| latch(question, &mut graph, index, view, observers.contains(&view.slot));
+        let mut latches: Vec<Latch> = views.enumerate().map(latch).collect();
         let clock = latches.iter().position(|latch| latch.view.slot == step.layout.time).expect("a tick counts time");
         graph.clock = cancel_clock.then_some(latches[clock].node);
         let time = latches[clock].view.slot_value(&mut graph, latches[clock].node, latches[clock].node);
@@ -142,6 +135,18 @@ impl Tick {
     }
 }
 
+fn written<'a>(statements: impl Iterator<Item = &'a Statement>) -> FxHashSet<Slot> {
+    let mut slots = FxHashSet::default();
+    statements.for_each(|statement| {
+        statement.visit(&mut |statement| match *statement {
+            Statement::Store(slot, _) => slots.extend([slot]),
+            Statement::StoreAt { first, len, .. } => slots.extend(first..first + len as usize),
+            _ => {}
+        });
+    });
+    slots
+}
+
 fn describe<'a>(question: &Question<'a>, slot: Slot) -> (&'a str, Kind) {
     let model = question.model;
     match question.step.layout.purpose(slot) {
@@ -154,7 +159,7 @@ fn describe<'a>(question: &Question<'a>, slot: Slot) -> (&'a str, Kind) {
     }
 }
 
-fn latch(question: &Question, graph: &mut Graph, index: usize, view: View) -> Latch {
+fn latch(question: &Question, graph: &mut Graph, index: usize, view: View, observes: bool) -> Latch {
     let (name, kind) = describe(question, view.slot);
     let node = graph.intern(Op::Latch(index), kind);
     let initial = view.read(kind, question.initial);
@@ -166,7 +171,7 @@ fn latch(question: &Question, graph: &mut Graph, index: usize, view: View) -> La
         View { stride: 1, offset: 0, .. } => name.into(),
         View { stride, offset, .. } => format!("({name} - {offset}) / {stride}"),
     };
-    Latch { name, node, next: node, initial, view, bounds }
+    Latch { name, node, next: node, initial, view, observes, bounds }
 }
 
 fn input(model: &Model, signal: &Signal, position: usize, graph: &mut Graph, assumptions: &mut Vec<NodeId>) -> Input {
