@@ -63,7 +63,7 @@ fn spot(program: &str, arguments: &[&str], input: &str) -> (bool, String) {
 }
 
 #[test]
-#[ignore = "needs Spot's ltl2tgba and autfilt on PATH"]
+#[ignore = "needs Spot on PATH; scripts/test installs that and includes this test"]
 fn automata_accept_the_words_that_spots_do() {
     let (mut rng, mut compared) = (Rng::with_seed(1), 0);
     let theirs = tempfile::NamedTempFile::new().unwrap();
