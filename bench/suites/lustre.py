@@ -71,7 +71,8 @@ def race(bench: Bench, model: Path, expected: tuple[int, int], at_least: int, se
                 raise WrongResult(f"{name} found {counts} valid and invalid properties in {model.name}")
             unfinished.update([name] if counts != expected else [])
 
-        return Side(name, command, verify)
+        # A violated property fails `generate`.
+        return Side(name, command, verify, exit_codes=(int(name == "ironbird" and expected[1] > 0),))
 
     peers = [side("JKind", jkind(bench, model, seconds), jkind_verdicts)]
     if bench.peers and (kind2 := bench.peers / "kind2").exists():

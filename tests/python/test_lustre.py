@@ -14,7 +14,8 @@ def node(body, variables="ok: bool"):
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda program: program.stem)
 def test_verdicts_and_their_tests(document, tmp_path, program):
-    report = document("generate", program, "--out", tmp_path, "--budget", "60s")
+    report = document("generate", program, "--out", tmp_path, "--budget", "60s", exit_code=1)
+    assert report["verdict"] == "failed"
     statuses = {name: found["status"] for name, found in report["obligations"].items()}
     assert len(statuses) >= program.read_text().count("--%PROPERTY")
     assert statuses == {name: "covered" if "cex" in name else "unreachable" for name in statuses}
@@ -23,9 +24,23 @@ def test_verdicts_and_their_tests(document, tmp_path, program):
 
 
 def test_the_report_says_that_numbers_are_ideal(document, tmp_path):
-    found = document("generate", PROGRAMS[0].with_name("reals.lus"), "--out", tmp_path)["obligations"]
+    found = document("generate", PROGRAMS[0].with_name("reals.lus"), "--out", tmp_path, exit_code=1)["obligations"]
     assert "ideal numbers" in found["ok_tenths"]["remark"]
     assert "the solver confirms" in found["cex_third"]["remark"]
+
+
+@pytest.mark.parametrize(
+    ("body", "exit_code", "shown"),
+    [
+        ("ok = x * 2 <> 7;", 0, "PROVED ok"),
+        ("ok = x * 2 <> 8;", 1, "VIOLATED ok"),
+        ("ok = x < 20; assert x = (0 -> pre x + 1); assert x < 10;", 3, "UNKNOWN ok"),
+    ],
+)
+def test_the_exit_code_tells_whether_the_properties_hold(ironbird, tmp_path, body, exit_code, shown):
+    (tmp_path / "m.lus").write_text(node(body + " --%PROPERTY ok;"))
+    done = ironbird("generate", tmp_path / "m.lus")
+    assert done.returncode == exit_code and shown in done.stdout
 
 
 def test_coverage(document, tmp_path):
@@ -50,7 +65,7 @@ def test_coverage(document, tmp_path):
 def test_an_uninitialised_pre_is_reported_if_it_matters(ironbird, tmp_path, body, warned):
     (tmp_path / "m.lus").write_text(f"node main(x: int) returns (ok: bool); var y: int; let {body} --%PROPERTY ok; tel")
     done = ironbird("generate", tmp_path / "m.lus")
-    assert (done.returncode, "IB1116" in done.stderr) == (0, warned)
+    assert (done.returncode, "IB1116" in done.stderr) == (1, warned)
 
 
 @pytest.mark.parametrize(

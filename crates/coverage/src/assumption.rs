@@ -1,7 +1,6 @@
 //! The limits on generated inputs, as one signal.
 
-use crate::Purpose;
-use crate::probes::{Block, Probes, only};
+use crate::probes::{Block, Probes};
 use ironbird_ir::Value;
 use ironbird_ir::model::{ExprId, ExprKind, SignalId, Type};
 use ironbird_ir::op::{Binary, Unary};
@@ -42,11 +41,6 @@ pub(crate) fn instrument(probes: &mut Probes, paces: &[Pace]) {
     let allowed = probes.pulse();
     probes.assign(allowed, all, &mut block);
     probes.coverage.assumption = Some(allowed);
-    if let Some(span) = probes.model.assumptions.first().map(|&first| probes.model.exprs[first].span) {
-        let kept = probes.read(allowed);
-        let mark = probes.at_end(|probes, out| probes.mark(kept, out));
-        probes.oblige(Purpose::Assumptions, "assume", span, only(mark));
-    }
     // As early as it can be, so that it is known if the tick goes on to fault.
     let model = &probes.model;
     let last_writer = model.tasks.iter().rposition(|task| {

@@ -26,8 +26,6 @@ pub enum Purpose {
     Cover(Criterion),
     /// The requirement at this position fails.
     Violation(usize),
-    /// Some run keeps the assumptions for a tick. It needs no test, but without it no proof means anything.
-    Assumptions,
 }
 
 impl Purpose {
@@ -37,7 +35,6 @@ impl Purpose {
             Purpose::Goal => "goal",
             Purpose::Cover(criterion) => criterion.name(),
             Purpose::Violation(_) => "violation",
-            Purpose::Assumptions => "assumptions",
         }
     }
 

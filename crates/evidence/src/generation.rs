@@ -102,6 +102,13 @@ pub struct WrittenTest {
     pub verifies: Vec<String>,
 }
 
+impl Finding {
+    /// Whether it is of a written goal that cannot be reached, or of a Lustre property that is violated.
+    pub fn is_failure(&self) -> bool {
+        matches!((self.status, self.kind), (Status::Unreachable, "goal" | "procedure") | (Status::Covered, "property"))
+    }
+}
+
 impl Generated {
     pub fn new(seed: u64) -> Self {
         let (counts, obligations, requirements, faults, tests, removed) = Default::default();
@@ -125,13 +132,13 @@ impl Generated {
         let count = |status| self.obligations.values().filter(|found| found.status == status).count() as u64;
         let [covered, unreachable, unknown] = [Status::Covered, Status::Unreachable, Status::Unknown].map(count);
         self.counts = Tally { covered, unreachable, unknown };
-        let is_missed =
-            |found: &Finding| found.status == Status::Unreachable && matches!(found.kind, "goal" | "procedure");
         let requirements = || self.requirements.values().map(|found| found.status);
         let are_proved = !self.requirements.is_empty() && requirements().all(|status| status == Status::Proved);
         self.verdict = if self.faults.iter().any(|found| found.status == Status::Faults) {
             RunVerdict::Error
-        } else if self.obligations.values().any(is_missed) || requirements().any(|status| status == Status::Violated) {
+        } else if self.obligations.values().any(Finding::is_failure)
+            || requirements().any(|status| status == Status::Violated)
+        {
             RunVerdict::Failed
         } else if unknown > 0 || (self.obligations.is_empty() && !are_proved) {
             RunVerdict::Inconclusive

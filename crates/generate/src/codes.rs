@@ -28,9 +28,12 @@ ironbird_diagnostic::codes! {
         "The model faults, but the inputs found for it are beyond 2^31, and no range says whether they can occur. \
          Give the inputs ranges, as in `input speed: real in 0..300`, and the fault is proved absent or gets a test.";
     NO_RUN = "IB1212":
-        "No inputs keep all the `assume` lines in the first tick, so there is no run at all. Every goal would be \
-         unreachable and every requirement proved, which would mean nothing. They are left unknown.";
+        "Every run that was found comes to a tick in which no inputs keep all the `assume` lines, perhaps the first. \
+         Whatever lies beyond would be unreachable or proved, which would mean nothing. It is left unknown.";
     GOAL_FAULTS = "IB1213":
         "Working out a goal faults for some inputs. That is no fault of the model, but it ends those runs for every \
          goal, so nothing is proved. Guard the expression, as in `n != 0 and x div n == 2`.";
+    DEAD_END = "IB1214":
+        "Some runs come to a tick in which no inputs keep all the `assume` lines, though others go on. The proofs say \
+         nothing of what the system would do from there. An assumption on a value that the model computes does that.";
 }

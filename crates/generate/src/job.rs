@@ -43,6 +43,17 @@ pub struct Harvest {
     pub proofs: Vec<Proof>,
     /// How many ticks search went through, those that it leapt included.
     pub searched: u64,
+    /// It is looked for only if something was proved.
+    pub dead_end: Option<DeadEnd>,
+}
+
+/// A state from which no inputs keep the assumptions.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct DeadEnd {
+    /// How many ticks lead to it.
+    pub tick: u64,
+    /// Whether no run was found that lasts longer, which makes every proof void.
+    pub is_inevitable: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -88,6 +99,12 @@ pub struct Test {
     pub steps: Vec<Step>,
     /// The marks that it set in the search.
     pub marks: Vec<MarkId>,
+}
+
+impl Test {
+    pub fn ticks(&self) -> u64 {
+        self.steps.iter().map(|step| if let Step::Hold(_, ticks) = step { *ticks } else { 0 }).sum()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

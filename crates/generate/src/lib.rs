@@ -4,23 +4,27 @@
 //! the prover takes what search leaves, and each witness is simplified and recorded as a [`Test`].
 
 pub mod codes;
+mod dead_end;
 mod hunt;
 mod job;
 mod leap;
 mod ledger;
+mod plan;
 mod player;
 mod random;
 mod record;
+mod regions;
 mod search;
 mod settle;
 mod simplify;
+mod slice;
 mod stage;
 mod suite;
 #[cfg(test)]
 mod tests;
 mod worker;
 
-pub use hunt::generate;
-pub use job::{Aim, Engines, Failure, Fate, Harvest, Hazard, Job, Proof, Step, Test};
+pub use job::{Aim, DeadEnd, Engines, Failure, Fate, Harvest, Hazard, Job, Proof, Step, Test};
+pub use plan::generate;
 pub use random::random_tests;
 pub use worker::{generate_in_worker, serve_search};

@@ -8,8 +8,9 @@ use ironbird_ir::foreign::Part;
 use ironbird_ir::interpret::execute;
 use ironbird_ir::model::SignalId;
 use ironbird_ir::step::{Engine, Subject, Trap};
+use ironbird_prove::Witness;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Working out a leap costs about as much as this many compiled ticks.
 pub(crate) const LEAP_COST: u64 = 48;
@@ -31,6 +32,19 @@ pub(crate) struct Script {
     /// In the order of their ticks.
     pub changes: Vec<Change>,
     pub ticks: u64,
+}
+
+impl Script {
+    /// With the ticks of a witness that starts where it ends. The witness's further inputs are the solver's own.
+    pub fn followed_by(&self, witness: &Witness, inputs: usize) -> Script {
+        let mut script = self.clone();
+        for stretch in &witness.stretches {
+            let values = stretch.inputs.iter().take(inputs).enumerate();
+            script.changes.extend(values.map(|(input, &value)| Change { tick: script.ticks + 1, input, value }));
+            script.ticks = script.ticks.saturating_add(stretch.ticks).min(u64::MAX - 1);
+        }
+        script
+    }
 }
 
 #[derive(Clone, Default)]
@@ -57,7 +71,12 @@ pub(crate) struct Clock<'a> {
     pub cancel: &'a AtomicBool,
 }
 
-impl Clock<'_> {
+impl<'a> Clock<'a> {
+    /// For work that has to be done even once the time is up, but not for ever.
+    pub fn unhurried(cancel: &'a AtomicBool) -> Self {
+        Clock { deadline: Instant::now() + Duration::from_secs(60), cancel }
+    }
+
     pub fn is_spent(&self) -> bool {
         self.cancel.load(Ordering::Relaxed) || Instant::now() >= self.deadline
     }
@@ -204,6 +223,16 @@ impl<'a> Player<'a> {
             true => Err(Halt::Forbidden),
             false => Ok(()),
         }
+    }
+
+    /// How long a compiled tick takes, at best.
+    pub fn tick_time(mut self) -> Duration {
+        let mut sample = || {
+            let (began, before) = (Instant::now(), self.ticks);
+            self.restart().and_then(|()| self.run(100)).ok();
+            began.elapsed() / (self.ticks - before).max(1) as u32
+        };
+        sample().min(sample()).min(sample())
     }
 
     /// Runs one tick, after which [`Self::horizon`] can be asked.

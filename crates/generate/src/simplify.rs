@@ -20,7 +20,7 @@ struct Simplifier<'a, 'b> {
 
 /// The result ends in the first tick that reaches the aim.
 pub(crate) fn simplify(player: &mut Player, aim: Aim, witness: &Script) -> Script {
-    player.want_only(if let Aim::Mark(mark) = aim { Some(mark) } else { None });
+    want(player, aim);
     let limit = player.work + MOST_WORK;
     let mut simplifier = Simplifier { player, aim, best: witness.clone(), limit };
     if simplifier.attempt(witness.clone()) {
@@ -38,6 +38,19 @@ pub(crate) fn simplify(player: &mut Player, aim: Aim, witness: &Script) -> Scrip
     simplifier.best
 }
 
+pub(crate) fn want(player: &mut Player, aim: Aim) {
+    player.want_only(if let Aim::Mark(mark) = aim { Some(mark) } else { None });
+}
+
+/// Plays a script up to an aim, which alone is wanted.
+pub(crate) fn reaches(player: &mut Player, aim: Aim, script: &Script) -> bool {
+    match (player.play(script), aim) {
+        (Err(Halt::Alert), _) => true,
+        (Err(Halt::Trap(trap)), Aim::Hazard(hazard)) => player.stage.hazard_at.get(&trap.site) == Some(&hazard),
+        _ => false,
+    }
+}
+
 /// Makes the changes from `first` on, and the end, come so many ticks earlier.
 fn shifted(mut script: Script, first: usize, ticks: u64) -> Script {
     script.changes[first..].iter_mut().for_each(|change| change.tick -= ticks);
@@ -53,13 +66,7 @@ impl Simplifier<'_, '_> {
         }
         script.changes.sort_by_key(|change| change.tick);
         script.ticks = (script.ticks + SLACK).min(self.player.stage.longest);
-        let reaches = match (self.player.play(&script), self.aim) {
-            (Err(Halt::Alert), _) => true,
-            (Err(Halt::Trap(trap)), Aim::Hazard(hazard)) => {
-                self.player.is_allowed() && self.player.stage.hazard_at.get(&trap.site) == Some(&hazard)
-            }
-            _ => false,
-        };
+        let reaches = reaches(self.player, self.aim, &script) && self.player.is_allowed();
         if reaches {
             self.best.clone_from(&self.player.now.script);
         }

@@ -1,8 +1,8 @@
 //! A job's model, compiled so that it stops at any mark that is wanted.
 
-use crate::{Failure, Job};
+use crate::{Aim, Failure, Job};
 use ironbird_codegen::Jit;
-use ironbird_coverage::Coverage;
+use ironbird_coverage::{Coverage, Mark};
 use ironbird_diagnostic::Span;
 use ironbird_ir::Value;
 use ironbird_ir::lower::{Demands, lower};
@@ -12,6 +12,7 @@ use ironbird_ir::model::{
 use ironbird_ir::op::{Binary, Unary};
 use ironbird_ir::step::{Node, Purpose, SiteId, Slot, Statement, Step};
 use ironbird_ir::{Kind, Word};
+use ironbird_prove::{Numbers, Question, Target};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -73,6 +74,20 @@ impl<'a> Stage<'a> {
 
     pub fn slot(&self, signal: SignalId) -> Slot {
         self.step.layout.signal(signal)
+    }
+
+    /// Without targets.
+    pub fn question<'b>(&'b self, initial: &'b [Word], inputs: &'b [SignalId], numbers: Numbers) -> Question<'b> {
+        let assumption = self.coverage.assumption.map(|allowed| self.slot(allowed));
+        Question { model: &self.model, step: &self.step, initial, inputs, assumption, targets: &[], numbers }
+    }
+
+    /// `signal` says which of a mark's two is meant.
+    pub fn targets(&self, aim: Aim, signal: fn(Mark) -> SignalId) -> Vec<Target> {
+        match aim {
+            Aim::Mark(mark) => vec![Target::Slot(self.slot(signal(self.coverage.marks[mark])))],
+            Aim::Hazard(hazard) => self.hazards[hazard].2.iter().map(|&site| Target::Site(site)).collect(),
+        }
     }
 
     /// Foreign parts keep their state out of sight, so they allow neither snapshots nor leaps nor proofs.

@@ -9,10 +9,8 @@ use ironbird_coverage::{MarkId, Obligation, Purpose};
 use ironbird_ir::model::Type;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-/// A witness is recorded even once the time is up, but for no longer than this.
-const RECORDING: Duration = Duration::from_secs(60);
 /// Beyond this, the value of an input without a range is extreme.
 const EXTREME: f64 = 2_147_483_648.0;
 
@@ -33,7 +31,7 @@ impl Suite {
     /// Adds tests for what has a witness and no test. Simplifying ends at the deadline.
     pub fn top_up(&mut self, player: &mut Player, ledger: &mut Ledger, deadline: Instant) {
         let is_found = |mark: MarkId| ledger.marks[mark] == Fate::Reached;
-        let obligations = player.stage.coverage.obligations.iter().filter(|one| one.purpose != Purpose::Assumptions);
+        let obligations = player.stage.coverage.obligations.iter();
         let mut found: Vec<_> = obligations.filter_map(|one| Some((one, one.way(is_found)?))).collect();
         // What search reached late lies deep, and a test for it passes much else on its way.
         let depth = |way: &[MarkId]| {
@@ -60,11 +58,15 @@ impl Suite {
     /// Adds a test for what the solver reaches over ideal numbers. It counts for that alone, whatever doubles do.
     pub fn add_ideal(&mut self, player: &mut Player, mark: MarkId, script: &Script) {
         let (aim, clock) = (Aim::Mark(mark), player.clock);
-        player.clock = Clock { deadline: Instant::now() + RECORDING, ..clock };
+        player.clock = Clock::unhurried(clock.cancel);
         let steps = record(player, aim, script).map_or_else(|| stimuli(player, script), |test| test.steps);
         player.clock = clock;
         self.set_by[mark] += 1;
         self.tests.push(Test { aim, steps, marks: vec![mark] });
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.tests.iter().map(Test::ticks).sum()
     }
 
     fn covers(&self, obligation: &Obligation) -> bool {
@@ -78,17 +80,17 @@ impl Suite {
         let share = deadline.saturating_duration_since(Instant::now()) / 4;
         player.clock = Clock { deadline: Instant::now() + share, ..clock };
         let script = simplify(player, aim, witness);
-        player.clock = Clock { deadline: Instant::now() + RECORDING, ..clock };
+        player.clock = Clock::unhurried(clock.cancel);
         if matches!(aim, Aim::Hazard(_)) && is_extreme(player, &script) {
             *ledger.fate(aim) = Fate::ReachedAtExtremes;
         } else if let Some(mut test) = record(player, aim, &script) {
             let marks = &mut test.marks;
             let coverage = player.stage.coverage;
-            let violated = |requirement| {
-                let violation = coverage.obligations.iter().find(|one| one.purpose == Purpose::Violation(requirement));
-                violation.is_some_and(|one| one.way(|mark| marks.contains(&mark)).is_some())
-            };
-            let violated: Vec<usize> = (0..player.stage.model.requirements.len()).filter(|&at| violated(at)).collect();
+            let violated = coverage.obligations.iter().filter_map(|one| match one.purpose {
+                Purpose::Violation(requirement) => one.way(|mark| marks.contains(&mark)).map(|_| requirement),
+                _ => None,
+            });
+            let violated: Vec<usize> = violated.collect();
             marks.retain(|&mark| coverage.marks[mark].unless_violated.is_none_or(|at| !violated.contains(&at)));
             for &mark in &test.marks {
                 self.set_by[mark] += 1;
@@ -102,7 +104,7 @@ impl Suite {
     /// The tests, without those that later ones have made needless.
     pub fn finish(mut self, obligations: &[Obligation]) -> Vec<Test> {
         let mut served: Vec<Vec<&Obligation>> = vec![Vec::new(); self.set_by.len()];
-        for obligation in obligations.iter().filter(|one| one.purpose != Purpose::Assumptions && self.covers(one)) {
+        for obligation in obligations.iter().filter(|one| self.covers(one)) {
             obligation.ways.iter().flatten().for_each(|&mark| served[mark].push(obligation));
         }
         let mut kept = Vec::new();
@@ -123,7 +125,7 @@ impl Suite {
     }
 }
 
-fn is_extreme(player: &Player, script: &Script) -> bool {
+pub(crate) fn is_extreme(player: &Player, script: &Script) -> bool {
     script.changes.iter().any(|change| {
         let signal = &player.stage.model.signals[player.stage.inputs[change.input]];
         let size = match signal.ty {

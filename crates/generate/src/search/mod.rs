@@ -7,7 +7,7 @@ mod values;
 pub(crate) use values::rounded;
 
 use crate::Aim;
-use crate::ledger::Ledger;
+use crate::ledger::{Ledger, Quarry, Spare};
 use crate::player::{Halt, Player, Script, Snapshot};
 use fastrand::Rng;
 use novelty::{Features, Novelty};
@@ -26,6 +26,11 @@ struct Node {
 }
 
 pub(crate) struct Search {
+    pub quarry: Quarry,
+    /// For each mark, whether this search has set it.
+    seen: Vec<bool>,
+    /// The work of all its rounds.
+    spent: u64,
     rng: Rng,
     values: Values,
     features: Features,
@@ -39,7 +44,7 @@ pub(crate) struct Search {
     focus: Range<usize>,
     /// Whether the ledger has changed since the wanted marks were worked out.
     has_news: bool,
-    /// How many ticks one wait may take where it cannot leap. It grows with every round.
+    /// How many ticks one wait may take where it cannot leap. It grows with the work so far.
     stamina: u64,
 }
 
@@ -51,9 +56,12 @@ struct Round<'a, 'b> {
 }
 
 impl Search {
-    pub fn new(player: &Player, seed: u64) -> Self {
+    pub fn new(player: &Player, seed: u64, quarry: Quarry) -> Self {
         let root = Node { snapshot: player.now.clone(), visits: 0, focus: 0..0 };
         Search {
+            quarry,
+            seen: vec![false; player.stage.coverage.marks.len()],
+            spent: 0,
             rng: Rng::with_seed(seed),
             values: Values::mine(player),
             features: Features::new(player.stage),
@@ -89,7 +97,19 @@ impl Search {
                 break;
             }
         }
-        self.stamina = (self.stamina * 2).min(1 << 22);
+        self.spent += player.work - began;
+        self.stamina = (self.spent / 8).clamp(self.stamina, 1 << 22);
+    }
+
+    /// Gives a few inputs new values.
+    pub fn shake(&mut self, player: &mut Player) {
+        let inputs = &player.stage.inputs;
+        let (surely, busy) = (self.rng.usize(..inputs.len().max(1)), [0.0, 0.1, 0.5, 1.0][self.rng.usize(..4)]);
+        for (position, &input) in inputs.iter().enumerate() {
+            if position == surely || self.rng.f32() < busy {
+                player.set(position, self.values.pick(player, input, &mut self.rng));
+            }
+        }
     }
 
     /// Plays a script that was found elsewhere, and keeps what it reaches. `trusted` is a hazard that it may end in
@@ -116,8 +136,9 @@ impl Search {
 impl Round<'_, '_> {
     /// Tells whether any mark is open.
     fn want_open(&mut self) -> bool {
-        let (open, guides) = (self.ledger.open_marks(), self.player.stage.coverage.guides.iter().copied());
-        let guides = guides.filter(|&guide| self.ledger.marks[guide].is_open());
+        let (open, guides) =
+            (self.ledger.unmet_marks(self.search.quarry), self.player.stage.coverage.guides.iter().copied());
+        let guides = guides.filter(|&guide| !self.search.seen[guide]);
         self.player.want_only(open.iter().copied().chain(guides));
         !open.is_empty()
     }
@@ -162,13 +183,14 @@ impl Round<'_, '_> {
             Ok(()) => {}
             Err(Halt::Alert) => {
                 for mark in self.player.take_marks() {
+                    self.search.seen[mark] = true;
                     self.ledger.reach(Aim::Mark(mark), &self.player.now.script);
                 }
                 (self.search.has_news, novelty) = (true, Novelty::Value);
             }
             Err(Halt::Trap(trap)) if self.player.is_allowed() => {
                 if let Some(&hazard) = self.player.stage.hazard_at.get(&trap.site) {
-                    self.ledger.reach(Aim::Hazard(hazard), &self.player.now.script);
+                    self.note_fault(Aim::Hazard(hazard));
                 }
                 return result;
             }
@@ -177,6 +199,17 @@ impl Round<'_, '_> {
         let novelty = novelty.max(self.search.features.look(&self.player.now.memory));
         self.keep(novelty);
         Ok(())
+    }
+
+    /// Whether a search for something else runs into a fault depends on how long it goes on.
+    fn note_fault(&mut self, aim: Aim) {
+        let script = &self.player.now.script;
+        if self.search.quarry.includes(Quarry::Faults) {
+            self.ledger.reach(aim, script);
+        } else if self.ledger.fate(aim).is_open() && !self.ledger.spares.contains_key(&aim) {
+            let is_extreme = crate::suite::is_extreme(self.player, script);
+            self.ledger.spares.insert(aim, Spare { script: script.clone(), is_ideal: false, is_extreme });
+        }
     }
 
     fn keep(&mut self, novelty: Novelty) {

@@ -106,6 +106,14 @@ impl Round<'_, '_> {
         self.player.value(paced.changed_at).saturating_add(wait).div_ceil(stage.model.tick as Word)
     }
 
+    /// How much of a quiet stretch to wait. A timer may have to start there, so as to end just after the stretch does,
+    /// or between two later events.
+    fn part_of(&mut self, stretch: u64) -> u64 {
+        let (values, rng) = (&self.search.values, &mut self.search.rng);
+        let timed = values.duration(rng).filter(|&timer| timer < stretch && rng.bool());
+        timed.map_or(rng.u64(1..=stretch), |timer| (stretch - timer + rng.u64(..4)).min(stretch))
+    }
+
     /// Holds the inputs for so many ticks or so many events, whichever are over first. An event ends a stretch in
     /// which only time passes. The wait may stop just short of the last, or anywhere in its stretch.
     fn wait(&mut self, ticks: u64, mut events: u32) -> Result<(), Halt> {
@@ -124,8 +132,7 @@ impl Round<'_, '_> {
             }
             (restless, toiled) = (if horizon > 0 { 0 } else { restless + 1 }, toiled + 1);
             if horizon > 0 && events == 1 && self.search.rng.u8(..3) == 0 {
-                // A timer may have to start here, so as to end between two later events.
-                let part = self.search.rng.u64(1..=horizon.min(left));
+                let part = self.part_of(horizon.min(left));
                 self.player.leap(part);
                 return Ok(());
             } else if horizon > 0 {

@@ -58,9 +58,11 @@ pub fn lines(report: &Generated, spent: Duration) -> Vec<String> {
 
 fn describe(id: &str, found: &Finding, colour: bool) -> String {
     let label = match found.status {
+        Status::Covered if found.is_failure() => Label::bad("VIOLATED"),
+        Status::Unreachable if found.kind == "property" => Label::good("PROVED"),
         Status::Covered => Label::good("COVERED"),
         Status::Proved => Label::good("PROVED"),
-        Status::Unreachable if matches!(found.kind, "goal" | "procedure") => Label::bad("UNREACHABLE"),
+        Status::Unreachable if found.is_failure() => Label::bad("UNREACHABLE"),
         Status::Unreachable => Label::doubtful("UNREACHABLE"),
         Status::Unknown => Label::doubtful("UNKNOWN"),
         Status::Violated => Label::bad("VIOLATED"),

@@ -61,8 +61,7 @@ fn compare(workshop: &Workshop, chosen: &Chosen, budget: Duration, seed: u64) ->
     let mut job = workshop.job(both, &Request { goals: true, ..Request::default() }, seed, budget);
     job.seeks_faults = true;
     // The test of a violation ends in the tick that shows it, where every output is checked.
-    let goals = job.coverage.obligations.iter_mut().filter(|one| one.purpose != Purpose::Assumptions);
-    goals.for_each(|goal| goal.purpose = Purpose::Violation(0));
+    job.coverage.obligations.iter_mut().for_each(|goal| goal.purpose = Purpose::Violation(0));
     let harvest = match workshop.search(&job) {
         Ok(harvest) => harvest,
         Err(error) => return Finding::Beyond(error.message),
@@ -76,11 +75,10 @@ fn compare(workshop: &Workshop, chosen: &Chosen, budget: Duration, seed: u64) ->
         test.steps.retain(|step| *step != Step::Check(Vec::new()));
         return Finding::Differs(test.steps);
     }
-    let (assumptions, goals): (Vec<_>, Vec<_>) =
-        job.coverage.obligations.iter().partition(|one| one.purpose == Purpose::Assumptions);
-    // Assumptions that nothing meets would prove anything.
-    let can_be_met = assumptions.iter().all(|one| one.way(|mark| harvest.marks[mark] == Fate::Reached).is_some());
-    let ([goal], true) = (&goals[..], can_be_met) else { return Finding::Undecided };
+    if harvest.dead_end.is_some_and(|dead_end| dead_end.is_inevitable) {
+        return Finding::Beyond("not analysed, since no run was found that goes on keeping the assumptions".into());
+    }
+    let [goal] = &job.coverage.obligations[..] else { return Finding::Undecided };
     let never_traps = harvest.hazards.iter().all(|hazard| hazard.fate.is_unreachable());
     match goal.ways.concat()[..] {
         [mark] if goal.obstacle.is_none() && never_traps => match &harvest.marks[mark] {

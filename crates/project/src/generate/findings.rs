@@ -10,6 +10,7 @@ use ironbird_diagnostic::{Diagnostic, Sources, Span};
 use ironbird_evidence::coverage::Excerpt;
 use ironbird_evidence::generation::{Finding, Generated, Status};
 use ironbird_generate::{Aim, Fate, Harvest, Hazard, Job, codes};
+use ironbird_ir::format_duration;
 use ironbird_ir::model::Model;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -61,12 +62,28 @@ impl Searched {
             let warning = Diagnostic::warning(codes::GOAL_FAULTS, "a goal can fault, so nothing is proved");
             return Some(warning.at(hazard.span).hint("guard it, as in `n != 0 and x div n == 2`"));
         }
-        let assumptions = self.job.coverage.obligations.iter().find(|one| one.purpose == Purpose::Assumptions)?;
-        let has_no_run = assumptions.way(|mark| self.fate(mark).is_unreachable()).is_some();
-        (has_no_run && faults().next().is_none()).then(|| {
-            let warning = Diagnostic::warning(codes::NO_RUN, "no inputs keep the assumptions, so nothing is proved");
-            warning.at(assumptions.span).hint("compare the `assume` lines with each other and with the inputs' ranges")
-        })
+        self.warn_of_dead_end(true)
+    }
+
+    fn warn_of_dead_end(&self, is_inevitable: bool) -> Option<Diagnostic> {
+        let (model, dead_end) =
+            (&self.job.model, self.harvest.dead_end.filter(|one| one.is_inevitable == is_inevitable)?);
+        let time = format_duration(model.tick * dead_end.tick as i64);
+        let (code, message) = match (is_inevitable, dead_end.tick) {
+            (true, 0) => (codes::NO_RUN, "no inputs keep the assumptions, so nothing is proved".into()),
+            (true, _) => (
+                codes::NO_RUN,
+                format!("no run was found that keeps the assumptions beyond {time}, so nothing is proved"),
+            ),
+            (false, _) => (
+                codes::DEAD_END,
+                format!("some runs cannot keep the assumptions beyond {time}, and the proofs end there"),
+            ),
+        };
+        let warning = Diagnostic::warning(code, message).at(model.exprs[*model.assumptions.first()?].span);
+        Some(warning.hint(
+            "compare the `assume` lines with each other, with the inputs' ranges and with what the model computes",
+        ))
     }
 
     fn fate(&self, mark: MarkId) -> &Fate {
@@ -96,11 +113,10 @@ pub(super) fn gather(
     for (system, (searched, shown)) in all.iter().zip(&evidence.systems).enumerate() {
         let judge =
             Judge { searched, shown, sources, proof_files: searched.export_proofs(proofs)?, doubt: searched.doubt() };
-        diagnostics.extend(judge.doubt.clone());
+        diagnostics.extend(judge.doubt.clone().into_iter().chain(searched.warn_of_dead_end(false)));
         report.searched_ticks = report.searched_ticks.saturating_add(searched.harvest.searched);
         for obligation in &searched.job.coverage.obligations {
             match obligation.purpose {
-                Purpose::Assumptions => None,
                 Purpose::Violation(at) => {
                     report.requirements.insert(obligation.id.clone(), judge.requirement(obligation, at))
                 }
@@ -178,7 +194,8 @@ impl Judge<'_> {
         let methods: BTreeSet<&str> =
             proofs.iter().map(|&proof| &*self.searched.harvest.proofs[proof].method).collect();
         let proof_files = proofs.iter().filter_map(|&proof| self.proof_files.get(proof).cloned()).collect();
-        Finding { proof: Some(Vec::from_iter(methods).join("; ")), proof_files, ..finding }
+        let remark = self.searched.warn_of_dead_end(false).map(|warning| warning.message);
+        Finding { proof: Some(Vec::from_iter(methods).join("; ")), proof_files, remark, ..finding }
     }
 
     fn undecided(&self, finding: Finding, fates: &[&Fate]) -> Finding {

@@ -76,7 +76,7 @@ impl GenerateProgress {
         let mut state = self.state();
         let (system, mut marks) = (state.systems.len(), vec![Standing::Open; coverage.marks.len()]);
         earned.iter().for_each(|&mark| marks[mark] = Standing::Reached);
-        let is_counted = |one: &&Obligation| !matches!(one.purpose, Purpose::Assumptions | Purpose::Violation(_));
+        let is_counted = |one: &&Obligation| !matches!(one.purpose, Purpose::Violation(_));
         let entry = |one: &Obligation| (qualified(models, system, one), Excerpt::new(sources, one.span), one.clone());
         let obligations = coverage.obligations.iter().filter(is_counted).map(entry).collect();
         state.systems.push(Watched { obligations, marks });

@@ -1,7 +1,7 @@
 //! Compiles and runs tests as `run` would, and keeps what they show.
 
 use super::Searched;
-use super::files::{Folder, seal};
+use super::files::{Folder, is_unedited, seal};
 use super::text::Draft;
 use crate::coverage::{Measured, earned, qualified};
 use crate::snapshot::{ProjectFile, shown};
@@ -22,6 +22,8 @@ use std::time::Duration;
 const TIMEOUT: Duration = Duration::from_secs(600);
 /// How many characters of an obligation's id go into a test's name.
 const NAME_LENGTH: usize = 90;
+/// Starts the name of a test that shows a fault.
+const FAULT_LEAD: &str = "Fault in ";
 
 /// A span, as it stays when the project gains a file.
 pub(super) type Place = (String, u32, u32);
@@ -44,7 +46,7 @@ pub(super) struct Shown {
 #[derive(Default)]
 pub(super) struct Evidence {
     pub systems: Vec<Shown>,
-    /// The scenarios with a failed check or a fault.
+    /// The scenarios with a failed check, or with a fault that they were not generated to show.
     pub failing: BTreeSet<String>,
     /// For each scenario: its ticks, and the requirements that it passed.
     passes: BTreeMap<String, (u64, Vec<String>)>,
@@ -65,8 +67,12 @@ impl Sink for Witness<'_> {
         let with =
             |verdict| outcome.requirements.iter().filter(move |one| one.verdict == verdict).map(|one| one.requirement);
         with(RequirementVerdict::Failed).for_each(|failed| _ = shown.violations.entry(failed).or_insert_with(name));
+        let is_meant = || {
+            let is_generated = || is_unedited(&case.run.sources.file(scenario.span.file).text);
+            outcome.fault.is_some() && scenario.name.starts_with(FAULT_LEAD) && is_generated()
+        };
         if outcome.verdict == Verdict::Error || outcome.steps.iter().any(|step| step.status.is_failure()) {
-            evidence.failing.insert(name());
+            evidence.failing.extend((!is_meant()).then(name));
         } else {
             let marks = earned(&self.measured.systems[scenario.model], outcome);
             marks.for_each(|mark| _ = shown.marks.entry(mark).or_insert_with(name));
@@ -130,18 +136,12 @@ impl Replayer<'_> {
         }
     }
 
-    fn replay(&self, drafts: &[Draft], folder: &Folder) -> Result<(Files, Evidence), Refusal> {
-        let file = |(path, is_finding): (&PathBuf, bool)| {
-            let texts: Vec<_> = drafts.iter().filter(|draft| draft.is_finding == is_finding).map(Draft::text).collect();
-            (!texts.is_empty()).then(|| (path.clone(), seal(&format!("\n{}", texts.join("\n")))))
-        };
-        let files: Files = folder.paths.iter().zip([false, true]).filter_map(file).collect();
-        let evidence = if files.is_empty() { Evidence::default() } else { self.run(&mut self.compile(&files)?)? };
-        Ok((files, evidence))
+    fn replay(&self, files: &Files) -> Result<Evidence, Refusal> {
+        if files.is_empty() { Ok(Evidence::default()) } else { self.run(&mut self.compile(files)?) }
     }
 
-    /// Gives the files to write, and adds what their text shows to `evidence`. The first replay tells what each test
-    /// covers and verifies, and the second is of the text that says so.
+    /// Gives the files to write, and adds what their text shows to `evidence`. A replay tells what each test covers and
+    /// verifies. Saying so changes no step, so the final text is only compiled, unless a test was left out.
     pub fn write_tests(
         &self,
         suite: &Suite,
@@ -152,7 +152,7 @@ impl Replayer<'_> {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Files, Refusal> {
         let mut drafts = draft(suite, all, evidence);
-        let (_, first) = self.replay(&drafts, folder)?;
+        let (first, count) = (self.replay(&files(&drafts, folder))?, drafts.len());
         drafts.retain(|draft| {
             let (searched, shown) = (&all[draft.system], &first.systems[draft.system]);
             let is_sound = if draft.is_finding {
@@ -174,7 +174,13 @@ impl Replayer<'_> {
             draft.covers = covered.map(|obligation| qualified(&suite.plan.models, draft.system, obligation)).collect();
             draft.verifies = first.passes.get(&draft.name).map(|(_, passed)| passed.clone()).unwrap_or_default();
         }
-        let (files, second) = self.replay(&drafts, folder)?;
+        let files = files(&drafts, folder);
+        let second = if drafts.len() < count || files.is_empty() {
+            self.replay(&files)?
+        } else {
+            self.compile(&files)?;
+            first
+        };
         evidence.absorb(&second);
         report.tests.extend(drafts.into_iter().map(|draft| WrittenTest {
             file: shown(&folder.paths[usize::from(draft.is_finding)]),
@@ -185,6 +191,14 @@ impl Replayer<'_> {
         }));
         Ok(files)
     }
+}
+
+fn files(drafts: &[Draft], folder: &Folder) -> Files {
+    let file = |(path, is_finding): (&PathBuf, bool)| {
+        let texts: Vec<_> = drafts.iter().filter(|draft| draft.is_finding == is_finding).map(Draft::text).collect();
+        (!texts.is_empty()).then(|| (path.clone(), seal(&format!("\n{}", texts.join("\n")))))
+    };
+    folder.paths.iter().zip([false, true]).filter_map(file).collect()
 }
 
 /// Names each test. A violation or a fault that an existing case shows needs none.
@@ -213,14 +227,14 @@ fn title(searched: &Searched, test: &Test, sources: &Sources) -> (String, bool) 
         Aim::Mark(mark) => mark,
         Aim::Hazard(hazard) => {
             let text = sources.text(searched.harvest.hazards[hazard].span);
-            return (format!("Fault in {}", text.lines().next().unwrap_or_default()), true);
+            return (format!("{FAULT_LEAD}{}", text.lines().next().unwrap_or_default()), true);
         }
     };
     let obligation = searched.obligation(mark);
     let lead = match obligation.purpose {
         Purpose::Procedure => "Procedure",
         Purpose::Goal => "Goal",
-        Purpose::Cover(_) | Purpose::Assumptions => "Cover",
+        Purpose::Cover(_) => "Cover",
         Purpose::Violation(_) => "Violation of",
     };
     (format!("{lead} {}", obligation.id), matches!(obligation.purpose, Purpose::Violation(_)))

@@ -13,7 +13,7 @@ use crate::{Refusal, Snapshot};
 use ironbird_coverage::{Request, Usage, instrument};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::generation::{Generated, Status, WrittenTest};
-use ironbird_generate::{Aim, Job, Step, codes};
+use ironbird_generate::{Aim, Job, codes};
 use ironbird_ir::formula::{Formula, FormulaKind};
 use ironbird_ir::goal::Goal;
 use ironbird_ir::model::{Expr, ExprKind, Model, Role, Type};
@@ -123,7 +123,7 @@ fn draft<'a>(searched: &'a Searched, model: &'a Model) -> (Vec<Draft<'a>>, Evide
 }
 
 fn written(draft: Draft, file: &Path) -> WrittenTest {
-    let ticks = draft.test.steps.iter().map(|step| if let Step::Hold(_, ticks) = step { *ticks } else { 0 }).sum();
+    let ticks = draft.test.ticks();
     WrittenTest { name: draft.name, file: shown(file), ticks, covers: draft.covers, verifies: Vec::new() }
 }
 
@@ -134,7 +134,10 @@ fn qualify(report: &mut Generated, has_reals: bool) {
             finding.kind = "property";
         }
         match finding.status {
-            Status::Unreachable => finding.remark = Some(IDEAL_PROOF.into()),
+            Status::Unreachable => {
+                finding.remark =
+                    Some(Vec::from_iter([IDEAL_PROOF.into()].into_iter().chain(finding.remark.take())).join("; "));
+            }
             Status::Covered if has_reals || finding.tests.is_empty() => finding.remark = Some(IDEAL_WITNESS.into()),
             _ => {}
         }
