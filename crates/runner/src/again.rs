@@ -1,9 +1,9 @@
 //! Runs chosen cases once more, as for their traces.
 
 use crate::Options;
-use crate::lane::{Lane, Workload};
+use crate::lane::Workload;
 use crate::schedule::POLL;
-use crate::worker::Supervisor;
+use crate::trials::Trials;
 use ironbird_ir::STACK_SIZE;
 use ironbird_ir::outcome::Outcome;
 use ironbird_ir::plan::Plan;
@@ -22,14 +22,9 @@ pub fn run_again(
     let workload = &Workload::new(plan, options, &halt);
     let (sender, ended) = mpsc::channel();
     let work = move || {
-        let (mut lane, mut supervisor) = (Lane::new(workload), Supervisor::new(workload));
+        let mut trials = Trials::new(workload);
         for &index in indices.iter().take_while(|_| !workload.cancel.load(Ordering::Relaxed)) {
-            let outcome = if !workload.is_foreign(index) {
-                lane.run(index)
-            } else {
-                supervisor.run(index..index + 1).map(|mut outcomes| outcomes.pop().unwrap_or_default())
-            };
-            let _ = sender.send(outcome);
+            let _ = sender.send(trials.run(index, None));
         }
     };
     thread::scope(|scope| {

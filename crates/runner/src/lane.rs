@@ -64,6 +64,8 @@ pub(crate) struct Lane<'a, 'b> {
     simulations: Vec<Option<Result<Simulation<'a>, Fault>>>,
     /// Runs in place of the plan's scenario.
     pub variant: Option<Rc<Scenario>>,
+    /// Whether a case that violates a requirement runs again, for the values at the violation.
+    pub explains: bool,
     watch: Watch,
 }
 
@@ -74,6 +76,7 @@ impl<'a, 'b> Lane<'a, 'b> {
             workload,
             sil,
             variant: None,
+            explains: true,
             watch: Watch::new(),
             simulations: workload.plan.models.iter().map(|_| None).collect(),
         }
@@ -118,7 +121,7 @@ impl<'a, 'b> Lane<'a, 'b> {
     fn execute(&mut self, index: u64) -> io::Result<Outcome> {
         let workload = self.workload;
         let case = workload.cases.get(index);
-        let variant = self.variant.clone();
+        let (variant, explains) = (self.variant.clone(), self.explains);
         let scenario = variant.as_deref().unwrap_or(&workload.plan.scenarios[case.scenario]);
         let Options { traces, failure_traces, .. } = workload.options;
         let is_watched = traces.is_none() && failure_traces.is_some() && workload.is_foreign(index);
@@ -136,7 +139,10 @@ impl<'a, 'b> Lane<'a, 'b> {
         let mut outcome =
             Execution::new(simulation, scenario, trace.as_mut(), limits).run(case.number, workload.options.seed);
         let timed_out = outcome.fault.as_ref().is_some_and(|fault| fault.cause == Cause::Timeout);
-        if !timed_out && simulation.judge.as_mut().is_some_and(|judge| judge.explain_next(&mut outcome.requirements)) {
+        if explains
+            && !timed_out
+            && simulation.judge.as_mut().is_some_and(|judge| judge.explain_next(&mut outcome.requirements))
+        {
             let recorder = simulation.recorder.take();
             let again = Execution::new(simulation, scenario, None, limits).run(case.number, workload.options.seed);
             (outcome.requirements, simulation.recorder) = (again.requirements, recorder);

@@ -275,6 +275,25 @@ impl<'a> Simulation<'a> {
         stopped
     }
 
+    /// [`Self::advance`], which shows the memory after each tick to `row` for as long as that returns true.
+    pub(crate) fn advance_by_rows(
+        &mut self,
+        ticks: u64,
+        stop: Option<(ExprId, bool)>,
+        mut row: impl FnMut(&[Word]) -> bool,
+    ) -> Result<bool, Fault> {
+        for left in (0..ticks).rev() {
+            let stopped = self.advance(1, stop)?;
+            let wants_more = row(&self.memory);
+            if stopped {
+                return Ok(true);
+            } else if !wants_more && left > 0 {
+                return self.advance(left, stop);
+            }
+        }
+        Ok(false)
+    }
+
     fn run_ticks(&mut self, ticks: u64, stop: Option<(ExprId, bool)>) -> Result<bool, Fault> {
         self.prepare()?;
         let (step, layout) = (&self.system.step, &self.system.step.layout);

@@ -1,15 +1,14 @@
 //! Runs a plan's cases under many values of one local, as for the selector of seeded faults.
 
-use crate::case::{Execution, Limits};
-use crate::generated::demands;
+use crate::Options;
 use crate::lane::Workload;
-use crate::worker::Supervisor;
-use crate::{Options, Simulation, System};
+use crate::trials::Trials;
 use ironbird_ir::model::SignalId;
 use ironbird_ir::outcome::Outcome;
 use ironbird_ir::plan::Plan;
 use ironbird_ir::scenario::{Scenario, Sweep, SweepValues};
 use ironbird_ir::{STACK_SIZE, Value};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::{io, panic, thread};
 
@@ -27,27 +26,18 @@ pub fn run_switched<T: Send>(
 ) -> io::Result<Vec<T>> {
     let sweep = Sweep { target: selector, values: SweepValues::List(vec![Value::Int(0)]) };
     plan.scenarios.iter_mut().for_each(|scenario| scenario.sweeps.push(sweep.clone()));
-    let (model, cases, next) = (&plan.models[0], plan.cases(), AtomicUsize::new(0));
-    let system =
-        model.foreign.is_empty().then(|| System::new(model, &demands(&plan, 0), options.backend)).transpose()?;
+    let (workload, next) = (Workload::new(&plan, options, cancel), AtomicUsize::new(0));
     let work = || -> io::Result<Vec<(usize, T)>> {
-        let (mut own, limits) = (plan.clone(), Limits { cancel, timeout: options.timeout });
-        let mut simulation = system.as_ref().map(|system| Simulation::new(system, Vec::new()));
+        let (mut trials, mut variants) =
+            (Trials::new(&workload), Vec::from_iter(plan.scenarios.iter().cloned().map(Rc::new)));
+        trials.lane.explains = false;
         let values = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&value| value < count);
         let run = |value| {
-            let result = if let Some(simulation) = &mut simulation {
-                trial(&mut |index| {
-                    let case = cases.get(index);
-                    let scenario = &mut own.scenarios[case.scenario];
-                    select(scenario, value);
-                    Ok(Execution::new(simulation, scenario, None, limits).run(case.number, options.seed))
-                })
-            } else {
-                own.scenarios.iter_mut().for_each(|scenario| select(scenario, value));
-                let workload = Workload::new(&own, options, cancel);
-                let mut supervisor = Supervisor::new(&workload);
-                trial(&mut |index| Ok(supervisor.run(index..index + 1)?.pop().unwrap_or_default()))
-            };
+            let result = trial(&mut |index| {
+                let variant = &mut variants[workload.cases.get(index).scenario];
+                select(Rc::make_mut(variant), value);
+                trials.run(index, Some(variant.clone()))
+            });
             result.map(|result| (value, result))
         };
         values.map(run).collect()

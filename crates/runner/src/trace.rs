@@ -162,18 +162,16 @@ impl Trace {
         stop: Option<(ExprId, bool)>,
     ) -> Result<bool, Fault> {
         self.begin(simulation.initial()?);
-        for done in 0..ticks {
-            self.is_whole = self.is_whole && self.allowance.is_none_or(|allowance| allowance.covers(self.values()));
-            if !self.is_whole {
-                return simulation.advance(ticks - done, stop);
-            }
-            let stopped = simulation.advance(1, stop)?;
-            self.row(simulation.memory());
-            if stopped {
-                return Ok(true);
-            }
+        if !self.is_whole {
+            return simulation.advance(ticks, stop);
         }
-        Ok(false)
+        simulation.advance_by_rows(ticks, stop, |memory| {
+            self.is_whole = self.allowance.is_none_or(|allowance| allowance.covers(self.values()));
+            if self.is_whole {
+                self.row(memory);
+            }
+            self.is_whole
+        })
     }
 
     fn values(&self) -> u64 {

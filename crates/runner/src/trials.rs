@@ -1,4 +1,4 @@
-//! Runs variants of a plan's scenarios one at a time, on systems that are compiled once.
+//! Runs cases, or variants of them, one at a time, on systems that are compiled once.
 
 use crate::Options;
 use crate::lane::{Lane, Workload};
@@ -14,16 +14,34 @@ use std::sync::atomic::AtomicBool;
 /// in its name, its swept values and which of a flight's cases it is.
 pub type Trial<'a> = dyn FnMut(u64, &Scenario) -> io::Result<Outcome> + 'a;
 
-/// Lends `work` the means to run trials on this thread, or in one worker process.
+/// Lends `work` the means to run trials.
 pub fn with_trials<T>(plan: &Plan, options: &Options, cancel: &AtomicBool, work: impl FnOnce(&mut Trial) -> T) -> T {
-    let workload = &Workload::new(plan, options, cancel);
-    let (mut lane, mut supervisor) = (Lane::new(workload), Supervisor::new(workload));
-    work(&mut |index, variant| {
-        if workload.is_foreign(index) {
-            supervisor.variant = Some(variant.clone());
-            return supervisor.run(index..index + 1).map(|mut outcomes| outcomes.pop().unwrap_or_default());
+    let workload = Workload::new(plan, options, cancel);
+    let mut trials = Trials::new(&workload);
+    work(&mut |index, variant| trials.run(index, Some(Rc::new(variant.clone()))))
+}
+
+/// Runs single cases on this thread or, if they are foreign, in one worker process.
+pub(crate) struct Trials<'a, 'b> {
+    pub lane: Lane<'a, 'b>,
+    supervisor: Supervisor<'a, 'b>,
+}
+
+impl<'a, 'b> Trials<'a, 'b> {
+    pub fn new(workload: &'a Workload<'b>) -> Self {
+        Trials { lane: Lane::new(workload), supervisor: Supervisor::new(workload) }
+    }
+
+    /// A variant runs in place of the case's scenario.
+    pub fn run(&mut self, index: u64, variant: Option<Rc<Scenario>>) -> io::Result<Outcome> {
+        if self.lane.workload.is_foreign(index) {
+            self.supervisor.variant = variant.map(Rc::unwrap_or_clone);
+            return Ok(self.supervisor.run(index..index + 1)?.pop().unwrap_or_default());
         }
-        lane.variant = Some(Rc::new(variant.clone()));
-        lane.run(index)
-    })
+        self.lane.variant = variant;
+        let outcome = self.lane.run(index);
+        // The caller can then change it without a copy.
+        self.lane.variant = None;
+        outcome
+    }
 }

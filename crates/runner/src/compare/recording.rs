@@ -80,14 +80,10 @@ impl Recorder {
         if self.rows == 0 {
             self.row(simulation.memory());
         }
-        for _ in 0..ticks {
-            let stopped = simulation.advance(1, stop)?;
-            self.row(simulation.memory());
-            if stopped {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+        simulation.advance_by_rows(ticks, stop, |memory| {
+            self.row(memory);
+            true
+        })
     }
 
     fn row(&mut self, memory: &[Word]) {
