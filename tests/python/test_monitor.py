@@ -223,3 +223,10 @@ def test_one_changed_row_among_repeated_ones_is_read(monitor, ending, spike, ver
 def test_time_running_backwards_among_repeated_rows_is_refused(monitor):
     rows = [f"{400 if row == 500 else row},0,0,1" for row in range(1000)]
     assert "502" in monitor(HEADER + "\n".join(rows) + "\n", exit_code=2)["diagnostics"][0]["message"]
+
+
+@pytest.mark.parametrize(("first", "second"), [("1", "2"), ("12:00:01", "12:00:02"), ("0 ms", "1000 ms")])
+def test_a_first_sample_is_no_row_of_units(document, tmp_path, first, second):
+    (tmp_path / "s.ib").write_text('system S { tick 1 s; input hot: bool }\nrequirement "R" { always(not hot) }\n')
+    (tmp_path / "a.csv").write_text(f"time,gear,hot\n{first},N,1\n{second},2,0\n")
+    assert document("monitor", "s.ib", "a.csv", exit_code=1)["recordings"][0]["samples"] == 2

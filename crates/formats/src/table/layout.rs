@@ -69,7 +69,10 @@ fn is_units(rows: &[Row], at: usize) -> bool {
     let heads_numbers = |column| below.iter().any(|row| row.cell(column).is_some_and(is_number));
     let is_dash = |cell: &str| matches!(cell, "-" | "–" | "--");
     let is_telling = |cell: &str| (cell != "1" && is_unit(cell)) || (is_dash(cell) && row.filled().all(is_dash));
-    row.filled().all(|cell| cell == "1" || !is_number(cell))
+    // In `1,N,1` the first cell is a time, and the second a gear.
+    let is_time = |cell: &str| cell.starts_with(|c: char| c.is_ascii_digit()) && !is_telling(cell);
+    !row.filled().next().is_some_and(is_time)
+        && row.filled().all(|cell| cell == "1" || !is_number(cell))
         && (0..row.extent()).any(|column| row.cell(column).is_some_and(is_telling) && heads_numbers(column))
 }
 
