@@ -23,12 +23,13 @@ def run(ironbird, tmp_path):
     return run
 
 
-def test_the_build_description_is_followed(run, tmp_path):
+@pytest.mark.parametrize("identifier", ["ball", "misnamed"])
+def test_the_build_description_is_followed(run, tmp_path, identifier):
     listed = """<SourceFile name="all.c"/><IncludeDirectory name="model"/><PreprocessorDefinition name="FMI" value="3"/>
         <PreprocessorDefinition name="BROKEN" optional="true"/>"""
     source = '#include "ball.c"\n#ifdef BROKEN\n#error\n#endif\n'
     result = run(
-        (SOURCES / "ball3.xml").read_text(), {"buildDescription.xml": BUILD.format("ball", listed), "all.c": source}
+        (SOURCES / "ball3.xml").read_text(), {"buildDescription.xml": BUILD.format(identifier, listed), "all.c": source}
     )
     assert verdicts(result) == ["passed"]
     inputs = json.loads((tmp_path / "pack" / "record.json").read_text())["provenance"]["inputs"]

@@ -37,9 +37,12 @@ pub fn read(archive: &mut Archive, kind: &Kind) -> Result<Vec<FileSet>, Diagnost
     Ok(sets)
 }
 
-/// The one for this platform, or else one for any.
+/// The one for this platform, or else one for any. Some FMUs give their only library a wrong name here.
 fn configuration<'a>(root: Node<'a, 'a>, identifier: &str) -> Option<Node<'a, 'a>> {
-    let all = || children(root, "BuildConfiguration").filter(|it| it.attribute("modelIdentifier") == Some(identifier));
+    let listed = || children(root, "BuildConfiguration").map(|it| (it.attribute("modelIdentifier"), it));
+    let first = listed().next()?.0;
+    let meant = if listed().all(|(name, _)| name == first) { first } else { Some(identifier) };
+    let all = || listed().filter(|(name, _)| *name == meant).map(|(_, it)| it);
     let is_ours = |it: &Node| it.attribute("platform").is_some_and(|name| platform::fmi_platforms().contains(&name));
     all().find(is_ours).or_else(|| all().find(|it| !it.has_attribute("platform")))
 }
