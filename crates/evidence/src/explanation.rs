@@ -1,6 +1,7 @@
 //! Why a case did not pass, in words, for terminals and JUnit alike.
 
 use crate::place::Place;
+use crate::requirement::wording::named_value;
 use crate::{CaseRun, counted, printable};
 use ironbird_diagnostic::Span;
 use ironbird_ir::model::SignalId;
@@ -101,9 +102,7 @@ impl CaseRun<'_> {
     }
 
     pub(crate) fn value(&self, signal: SignalId, word: Word) -> String {
-        let signal = &self.model().signals[signal];
-        let unit = signal.unit.as_ref().map(|unit| format!(" [{unit}]")).unwrap_or_default();
-        format!("{} = {}{unit}", signal.name, self.model().show(signal.ty, word))
+        named_value(self.model(), signal, word)
     }
 
     fn step_headline(&self, step: &StepOutcome) -> String {

@@ -1,8 +1,9 @@
 //! Why a request was not carried out.
 
-use crate::codes;
+use crate::{Suite, codes};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use ironbird_evidence::document::Obstacle;
+use std::io;
 
 /// At least one error, with the text that the diagnostics point into.
 #[derive(Debug)]
@@ -25,4 +26,20 @@ impl From<Diagnostic> for Refusal {
     fn from(diagnostic: Diagnostic) -> Self {
         Self { sources: Sources::default(), diagnostics: vec![diagnostic] }
     }
+}
+
+impl Suite {
+    pub(crate) fn refusal(&self, diagnostics: Vec<Diagnostic>) -> Refusal {
+        Refusal { sources: self.sources.clone(), diagnostics }
+    }
+
+    /// Refuses a selection that holds a draft.
+    pub(crate) fn require_no_draft(&self) -> Result<(), Refusal> {
+        let diagnostics = self.lacks();
+        if diagnostics.is_empty() { Ok(()) } else { Err(self.refusal(diagnostics)) }
+    }
+}
+
+pub(crate) fn aborted(error: io::Error) -> Diagnostic {
+    Diagnostic::error(codes::RUN_ABORTED, format!("the run could not go on: {error}"))
 }

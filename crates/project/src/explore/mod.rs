@@ -7,6 +7,7 @@ mod hunt;
 
 pub use ironbird_explore::{Method, Strategy};
 
+use crate::refusal::aborted;
 use crate::run::runner_options;
 use crate::{Refusal, RunOptions, Suite};
 use hunt::Hunt;
@@ -16,7 +17,6 @@ use ironbird_evidence::explored::{Exploration, Explored};
 use ironbird_explore::MOST_PAIRWISE_LEVELS;
 use ironbird_ir::plan::Plan;
 use ironbird_runner::{Options, Trial, with_trials};
-use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub struct Explore<'a> {
@@ -27,21 +27,7 @@ pub struct Explore<'a> {
     pub cancel: &'a AtomicBool,
 }
 
-pub(crate) fn aborted(error: io::Error) -> Diagnostic {
-    Diagnostic::error(crate::codes::RUN_ABORTED, format!("the run could not go on: {error}"))
-}
-
 impl Suite {
-    /// Refuses a selection that holds a draft.
-    pub(crate) fn require_no_draft(&self) -> Result<(), Refusal> {
-        let diagnostics = self.lacks();
-        if diagnostics.is_empty() { Ok(()) } else { Err(self.refusal(diagnostics)) }
-    }
-
-    pub(crate) fn refusal(&self, diagnostics: Vec<Diagnostic>) -> Refusal {
-        Refusal { sources: self.sources.clone(), diagnostics }
-    }
-
     pub fn explore(&self, explore: &Explore) -> Result<Explored, Refusal> {
         self.require_no_draft()?;
         let mut plan = self.plan.clone();

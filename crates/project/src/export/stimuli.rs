@@ -1,8 +1,8 @@
 //! Each case's inputs as CSV, for a rig to play. A case is run to get them, since they may wait on the system.
 
-use crate::explore::aborted;
 use crate::explore::codes::NOT_EXPORTABLE;
 use crate::output::{OutputFile, unwritable};
+use crate::refusal::aborted;
 use crate::run::{protect_sources, runner_options};
 use crate::scratch::Scratch;
 use crate::snapshot::shown;
@@ -18,6 +18,9 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A system is compiled once for so many cases, whose traces then wait in the temporary folder.
+const CASES_AT_ONCE: u64 = 64;
 
 impl Suite {
     /// Writes a file for each case until `cancel` is set, and gives their paths.
@@ -42,9 +45,14 @@ impl Suite {
         }
         let (scratch, cases, mut files) = (Scratch::new().map_err(aborted)?, self.plan.cases(), Vec::new());
         let options = Options { traces: Some(scratch.path().into()), ..runner_options(running) };
+        let mut outcomes = Vec::new().into_iter();
         for index in 0..cases.count() {
-            let outcomes = run_again(&self.plan, &[index], &options, &|| cancel.load(Ordering::Relaxed));
-            let Some(outcome) = outcomes.map_err(aborted)?.pop() else { break };
+            if outcomes.len() == 0 {
+                let batch = Vec::from_iter(index..cases.count().min(index + CASES_AT_ONCE));
+                let ran = run_again(&self.plan, &batch, &options, &|| cancel.load(Ordering::Relaxed));
+                outcomes = ran.map_err(aborted)?.into_iter();
+            }
+            let Some(outcome) = outcomes.next() else { break };
             let (case, scenario) = (cases.get(index), &self.plan.scenarios[cases.get(index).scenario]);
             let model = &self.plan.models[scenario.model];
             let name = scenario.case_name(model, case.number);

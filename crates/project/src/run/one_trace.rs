@@ -17,10 +17,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(120);
 impl Suite {
     /// Runs the case with this index, in the first profile, and gives its outcome and its trace.
     pub fn trace(&self, case: u64, format: TraceFormat, options: &RunOptions) -> Result<(Outcome, File), Refusal> {
-        let lacks = self.lacks();
-        if !lacks.is_empty() {
-            return Err(Refusal { sources: self.sources.clone(), diagnostics: lacks });
-        }
+        self.require_no_draft()?;
         let explain = |error| Diagnostic::error(NO_TRACE, format!("cannot trace the case: {error}"));
         Ok(self.trace_in_scratch(case, format, options).map_err(explain)?)
     }
