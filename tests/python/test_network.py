@@ -82,6 +82,22 @@ def test_monitor_and_replay_read_a_window(project, document, tmp_path):
     assert second in [entry["path"] for entry in inputs]
 
 
+def test_a_pack_does_not_replace_the_window_that_is_replayed(project, document, tmp_path):
+    project(LAUNCH)
+    document("run", "--evidence", "pack")
+    project('scenario "Again" { replay "pack/recordings/0001-launch.csv"; check gas > 0 for 10 ms }')
+    assert document("run", "--evidence", "pack", exit_code=2)["diagnostics"][0]["code"] == "IB0510"
+    assert len(rows(tmp_path / "pack/recordings/0001-launch.csv")) == 5
+
+
+def test_monitor_maps_channels_as_its_profile_does(document, tmp_path):
+    system = CAR.replace("tick 10 ms;", "tick 10 ms; var bus: real [km/h]; profile sil { channel speed = bus };")
+    (tmp_path / "car.ib").write_text(system + 'requirement "R" { always(speed < 9) }')
+    (tmp_path / "log.csv").write_text("time,engine.speed,bus\n0,1,1\n1,1,10\n")
+    document("monitor", ".", "log.csv")
+    document("monitor", ".", "log.csv", "--profile", "sil", exit_code=1)
+
+
 def test_a_replayed_trace_gives_the_same_trace(project, document, tmp_path):
     project(LAUNCH)
     case = document("run", "--trace", "first")["cases"][1]

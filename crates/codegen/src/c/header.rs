@@ -42,6 +42,7 @@ fn declaration(field: &Field) -> String {
 fn remark(names: &Names, field: &Field) -> String {
     let signal = &names.model.signals[SignalId::new(field.first)];
     let role = match signal.role {
+        _ if names.model.is_label(SignalId::new(field.first)) => "unused: read the signal behind this channel",
         Role::Input => "input",
         Role::Output => "output",
         Role::Var => "variable",

@@ -19,6 +19,9 @@ pub struct Arguments {
     /// The system that was recorded, if several have requirements
     #[arg(long, value_name = "NAME")]
     system: Option<String>,
+    /// Whose mapping the channels have
+    #[arg(long, value_name = "PROFILE", value_parser = ["mil", "sil"])]
+    profile: Option<String>,
     /// Take a signal from a column or channel of another name; `CHANNEL@GROUP` picks an MDF group; may be repeated
     #[arg(long = "map", value_name = "SIGNAL=COLUMN")]
     mappings: Vec<String>,
@@ -49,7 +52,8 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> Result<Exit, Refusal> {
-    let suite = Suite::load(&arguments.path, &Selection::default())?;
+    let selection = Selection { profile: arguments.profile.clone(), ..Selection::default() };
+    let suite = Suite::load(&arguments.path, &selection)?;
     let Arguments {
         recordings,
         requirements,

@@ -40,6 +40,7 @@ impl<'a> Reports<'a> {
                 return Err(Diagnostic::error(codes::OVERWRITES_SOURCE, message).hint("choose another path"));
             }
         }
+        suite.protect_inputs_from_pack(monitoring.evidence.as_deref())?;
         let open = |path| {
             protect_sources(path, suite.input_paths())
                 .and_then(|()| keep_out_of_pack(path, monitoring.evidence.as_deref()))
@@ -97,8 +98,16 @@ impl<'a> Reports<'a> {
         let decimal = decimal_comma.map(|comma| if comma { "comma" } else { "point" }.to_owned());
         let lists = [("requirement", requirements), ("map", mappings), ("max-age", max_ages)]
             .map(|(name, values)| (name, values.as_slice()));
-        let singles = [("system", system), ("time", time), ("decimal", &decimal), ("from", from), ("to", to)]
-            .map(|(name, value)| (name, value.as_slice()));
+        let profile = self.suite.selection.profile.clone();
+        let singles = [
+            ("system", system),
+            ("profile", &profile),
+            ("time", time),
+            ("decimal", &decimal),
+            ("from", from),
+            ("to", to),
+        ]
+        .map(|(name, value)| (name, value.as_slice()));
         lists
             .into_iter()
             .chain(singles)

@@ -20,7 +20,20 @@ pub(crate) fn protect_sources(output: &Path, mut inputs: impl Iterator<Item = Pa
 }
 
 impl Suite {
+    /// A new pack takes the place of the earlier one, and so of any recording in it that a scenario replays.
+    pub(crate) fn protect_inputs_from_pack(&self, pack: Option<&Path>) -> Result<(), Diagnostic> {
+        let folder = pack.and_then(|folder| fs::canonicalize(folder).ok());
+        // Any other folder with files in it is refused as a place for a pack.
+        let is_pack = |folder: &PathBuf| folder.join("recordings").is_dir() || folder.join("traces").is_dir();
+        let inside = |folder: PathBuf| self.input_paths().find(|path| path.starts_with(&folder));
+        let Some(input) = folder.filter(is_pack).and_then(inside) else { return Ok(()) };
+        let message = format!("the pack would take the place of `{}`, which the project reads", shown(&input));
+        Err(Diagnostic::error(codes::OVERWRITES_SOURCE, message)
+            .hint("copy the file out, or give `--evidence` another folder"))
+    }
+
     pub(crate) fn check_places(&self, options: &RunOptions) -> Result<(), Diagnostic> {
+        self.protect_inputs_from_pack(options.evidence.as_deref())?;
         options.junit.iter().try_for_each(|path| protect_sources(path, self.input_paths()))?;
         let recorded = if let Some(Baseline::Record(folder)) = &options.baseline { Some(folder) } else { None };
         let mut others = options.junit.iter().chain(&options.traces).chain(recorded);
