@@ -74,7 +74,7 @@ impl<'a> Probes<'a> {
         let can_fault = match kind {
             ExprKind::Element { .. } | ExprKind::Bounded(_) => true,
             ExprKind::Unary(Unary::Neg | Unary::Abs, _) => ty.kind() == Kind::Int,
-            ExprKind::Unary(op, _) => matches!(op, Unary::ToInt | Unary::Sqrt | Unary::Call(_)),
+            ExprKind::Unary(op, _) => matches!(op, Unary::ToInt | Unary::Sqrt | Unary::Call(_) | Unary::FromBits(_)),
             ExprKind::Binary(Binary::Div | Binary::Rem, _, b) => !is_plain_divisor(b),
             ExprKind::Binary(op, ..) => matches!(op, Binary::Add | Binary::Sub | Binary::Mul | Binary::Call(_)),
             _ => false,

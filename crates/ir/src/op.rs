@@ -18,6 +18,42 @@ pub enum Unary {
     Ceil,
     Sqrt,
     Call(Function),
+    /// Real to the nearest int, however far that is. A tie goes to the even one.
+    Nearest,
+    Field(Field),
+    /// A real's IEEE bits, as an int.
+    ToBits(Width),
+    FromBits(Width),
+}
+
+/// Takes `len` bits of an int, from bit `from` on, and puts them at bit `to`. Neither end lies past bit 64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Field {
+    pub from: u8,
+    pub len: u8,
+    pub to: u8,
+    /// The bits above the result repeat its highest. Otherwise they are 0, as are those below it.
+    pub is_signed: bool,
+}
+
+impl Field {
+    /// How far it shifts: left, right, and left again.
+    pub fn shifts(self) -> [u8; 3] {
+        [64 - self.from - self.len, 64 - self.len, self.to]
+    }
+
+    #[inline]
+    pub fn apply(self, a: Word) -> Word {
+        let [up, down, to] = self.shifts();
+        (if self.is_signed { ((a << up) as i64 >> down) as Word } else { a << up >> down }) << to
+    }
+}
+
+/// A format of IEEE 754.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Width {
+    Single,
+    Double,
 }
 
 /// A real function that comes from `libm`, and so has the same bits on every machine.
@@ -51,6 +87,8 @@ pub enum Binary {
     /// In a model, `And` and `Or` skip their right side once the left decides.
     And,
     Or,
+    /// Ints only, bit by bit.
+    Xor,
     Add,
     Sub,
     Mul,
@@ -133,8 +171,8 @@ pub const INT_LIMIT: f64 = 9_223_372_036_854_775_808.0;
 impl Unary {
     pub fn result(self, operand: Kind) -> Kind {
         match self {
-            Unary::ToReal => Kind::Real,
-            Unary::ToInt => Kind::Int,
+            Unary::ToReal | Unary::FromBits(_) => Kind::Real,
+            Unary::ToInt | Unary::Nearest | Unary::ToBits(_) => Kind::Int,
             _ => operand,
         }
     }
@@ -161,6 +199,11 @@ impl Unary {
             (Unary::Ceil, _) => real.ceil().to_bits(),
             (Unary::Sqrt, _) => real.sqrt().to_bits(),
             (Unary::Call(function), _) => function.native()(real).to_bits(),
+            (Unary::Nearest, _) => real.round_ties_even() as i64 as Word,
+            (Unary::Field(field), _) => field.apply(a),
+            (Unary::ToBits(Width::Single), _) => (real as f32).to_bits().into(),
+            (Unary::FromBits(Width::Single), _) => f64::from(f32::from_bits(a as u32)).to_bits(),
+            (Unary::ToBits(Width::Double) | Unary::FromBits(Width::Double), _) => a,
         })
     }
 }
@@ -189,6 +232,7 @@ impl Binary {
             Binary::Div | Binary::Rem if b == 0 => return Err(Undefined::DivisionByZero),
             Binary::And => Some(a & b),
             Binary::Or => Some(a | b),
+            Binary::Xor => Some(a ^ b),
             Binary::Add => a.checked_add(b),
             Binary::Sub => a.checked_sub(b),
             Binary::Mul => a.checked_mul(b),

@@ -6,7 +6,7 @@ use super::names::{c_type, plain_type};
 use super::statement::Writer;
 use ironbird_ir::Kind;
 use ironbird_ir::model::Type;
-use ironbird_ir::op::{Binary, Function, Function2, Unary, Undefined};
+use ironbird_ir::op::{Binary, Field, Function, Function2, Unary, Undefined, Width};
 use ironbird_ir::step::{Node, Problem, SiteId, Slot, TermId};
 
 /// A longer expression goes into a variable, which keeps lines readable and nesting within compilers' limits.
@@ -174,8 +174,30 @@ impl Writer<'_> {
             Unary::Ceil => "ceil".into(),
             Unary::Sqrt => "sqrt".into(),
             Unary::Call(function) => self.maths(&function_name(function)),
+            Unary::Nearest => {
+                let body = "a >= 0x1p63 ? INT64_MAX : a <= -0x1p63 ? INT64_MIN : (int64_t)rint(a)";
+                self.helper("int64_t", "ib_nearest", "double a", body)
+            }
+            Unary::Field(field) => return self.field(field, &a),
+            Unary::ToBits(width) => {
+                let (suffix, real, bits) = float_types(width);
+                let body = format!("(int64_t)((union {{ {real} real; {bits} bits; }}){{ ({real})a }}).bits");
+                self.helper("int64_t", &format!("ib_to_bits{suffix}"), "double a", &body)
+            }
+            Unary::FromBits(width) => {
+                let (suffix, real, bits) = float_types(width);
+                let body = format!("((union {{ {bits} bits; {real} real; }}){{ ({bits})a }}).real");
+                self.helper("double", &format!("ib_from_bits{suffix}"), "int64_t a", &body)
+            }
         };
         Code::new(Level::Call, format!("{function}({})", a.text))
+    }
+
+    fn field(&mut self, Field { from, len, to, is_signed }: Field, a: &Code) -> Code {
+        let (name, cast) = if is_signed { ("ib_signed_field", "int64_t") } else { ("ib_field", "uint64_t") };
+        let body = format!("(int64_t)((uint64_t)(({cast})((uint64_t)a << (64 - from - len)) >> (64 - len)) << to)");
+        let function = self.helper("int64_t", name, "int64_t a, int from, int len, int to", &body);
+        Code::new(Level::Call, format!("{function}({}, {from}, {len}, {to})", a.text))
     }
 
     fn binary(&mut self, op: Binary, left: TermId, right: TermId, site: Option<SiteId>) -> Code {
@@ -199,6 +221,9 @@ impl Writer<'_> {
         let function = match op {
             Binary::And => return logic(Level::And, &a, &b),
             Binary::Or => return logic(Level::Or, &a, &b),
+            Binary::Xor => {
+                return Code::new(Level::Call, format!("({} ^ {})", a.within(Level::Prefix), b.within(Level::Prefix)));
+            }
             Binary::Add => return infix(Level::Sum, "+", Level::Sum, Level::Product),
             Binary::Sub => return infix(Level::Sum, "-", Level::Sum, Level::Product),
             // Two small constants, chosen at run time, would be multiplied as `int`.
@@ -266,6 +291,14 @@ impl Writer<'_> {
     fn maths(&mut self, name: &str) -> String {
         self.helpers.insert(format!("#ifndef ib_{name}\n#define ib_{name} {name}\n#endif\n"));
         format!("ib_{name}")
+    }
+}
+
+/// What ends a helper's name, and the types of a real and of its bits.
+fn float_types(width: Width) -> (u8, &'static str, &'static str) {
+    match width {
+        Width::Single => (32, "float", "uint32_t"),
+        Width::Double => (64, "double", "uint64_t"),
     }
 }
 

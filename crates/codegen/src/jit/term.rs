@@ -2,9 +2,9 @@
 
 use super::function::{Translator, machine_type};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::{Block, InstBuilder, Value, types};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Value, types};
 use ironbird_ir::Kind;
-use ironbird_ir::op::{Binary, INT_LIMIT, Unary, Undefined};
+use ironbird_ir::op::{Binary, Field, INT_LIMIT, Unary, Undefined, Width};
 use ironbird_ir::step::{Node, Problem, SiteId, TermId, Trap};
 
 impl Translator<'_> {
@@ -140,7 +140,33 @@ impl Translator<'_> {
             (Unary::Ceil, _) => ins.ceil(a),
             (Unary::Sqrt, _) => ins.sqrt(a),
             (Unary::Call(function), _) => self.call(function.native() as *const (), &[a], types::F64),
+            (Unary::Nearest, _) => {
+                let whole = ins.nearest(a);
+                self.builder.ins().fcvt_to_sint_sat(types::I64, whole)
+            }
+            (Unary::Field(field), _) => self.field(field, a),
+            (Unary::ToBits(Width::Double), _) => ins.bitcast(types::I64, MemFlagsData::new(), a),
+            (Unary::FromBits(Width::Double), _) => ins.bitcast(types::F64, MemFlagsData::new(), a),
+            (Unary::ToBits(Width::Single), _) => {
+                let single = ins.fdemote(types::F32, a);
+                let bits = self.builder.ins().bitcast(types::I32, MemFlagsData::new(), single);
+                self.builder.ins().uextend(types::I64, bits)
+            }
+            (Unary::FromBits(Width::Single), _) => {
+                let bits = ins.ireduce(types::I32, a);
+                let single = self.builder.ins().bitcast(types::F32, MemFlagsData::new(), bits);
+                self.builder.ins().fpromote(types::F64, single)
+            }
         }
+    }
+
+    fn field(&mut self, field: Field, a: Value) -> Value {
+        let shifts = field.shifts().into_iter().enumerate().filter(|&(_, shift)| shift > 0);
+        shifts.fold(a, |value, (step, shift)| match (step, field.is_signed) {
+            (1, true) => self.builder.ins().sshr_imm_u(value, i64::from(shift)),
+            (1, false) => self.builder.ins().ushr_imm_u(value, i64::from(shift)),
+            _ => self.builder.ins().ishl_imm_u(value, i64::from(shift)),
+        })
     }
 
     fn on_ints(&mut self, op: Binary, a: Value, b: Value, site: Option<SiteId>) -> Value {
@@ -170,6 +196,7 @@ impl Translator<'_> {
         match op {
             Binary::And => ins.band(a, b),
             Binary::Or => ins.bor(a, b),
+            Binary::Xor => ins.bxor(a, b),
             Binary::Add => ins.iadd(a, b),
             Binary::Sub => ins.isub(a, b),
             Binary::Mul => ins.imul(a, b),

@@ -161,6 +161,9 @@ fn unary(op: Unary) -> &'static str {
         Unary::Call(Function::Acos) => "Math.acos",
         Unary::Call(Function::Atan) => "Math.atan",
         Unary::Call(Function::Tanh) => "Math.tanh",
+        Unary::Nearest | Unary::Field(_) | Unary::ToBits(_) | Unary::FromBits(_) => {
+            unreachable!("only a bus has {op:?}")
+        }
     }
 }
 
@@ -174,6 +177,7 @@ fn binary(op: Binary, kind: Kind, a: &str, b: &str) -> String {
         Binary::Call(Function2::Atan2) => return format!("Math.atan2({a}, {b})"),
         Binary::And => "&&",
         Binary::Or => "||",
+        Binary::Xor => unreachable!("only a bus has {op:?}"),
         Binary::Add => "+",
         Binary::Sub => "-",
         Binary::Mul => "*",

@@ -94,7 +94,7 @@ impl Lowering<'_> {
             ExprKind::Bounded(index) => self.position(index),
             ExprKind::Unary(op, a) => {
                 let mut term = self.term(a);
-                if matches!(op, Unary::ToInt | Unary::Call(_)) {
+                if matches!(op, Unary::ToInt | Unary::Nearest | Unary::ToBits(_) | Unary::Call(_)) {
                     term = self.checked(term, a);
                 }
                 let partial = op.is_partial(self.step.terms[term].kind);

@@ -100,7 +100,7 @@ impl Terms {
                 && match node {
                     Node::Const(_) | Node::Load(_) | Node::LoadAt { .. } | Node::Finite(..) => false,
                     Node::Binary(Binary::Min | Binary::Max, ..) => false,
-                    Node::Unary(Unary::Sqrt | Unary::Call(_), ..) | Node::Binary(..) => true,
+                    Node::Unary(Unary::Sqrt | Unary::Call(_) | Unary::FromBits(_), ..) | Node::Binary(..) => true,
                     _ => operands().any(|operand| operand.unchecked),
                 };
             let term = Term {

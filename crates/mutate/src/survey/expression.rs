@@ -25,7 +25,7 @@ fn mistaken(op: Binary) -> Option<(Binary, &'static str)> {
         Binary::Le => (Binary::Lt, "<"),
         Binary::Gt => (Binary::Ge, ">="),
         Binary::Ge => (Binary::Gt, ">"),
-        Binary::Eq | Binary::Ne | Binary::Call(_) => return None,
+        Binary::Eq | Binary::Ne | Binary::Xor | Binary::Call(_) => return None,
     })
 }
 

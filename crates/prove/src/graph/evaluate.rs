@@ -8,6 +8,7 @@ pub(super) fn unary(op: Unary, a: Number) -> Number {
     match op {
         Unary::ToReal => (a as f64).to_bits().into(),
         Unary::ToInt => f64::from_bits(a as Word) as Number,
+        Unary::Nearest | Unary::ToBits(_) => (op.apply(Kind::Real, a as Word).unwrap_or(0) as i64).into(),
         _ => op.apply(Kind::Real, a as Word).unwrap_or(0).into(),
     }
 }

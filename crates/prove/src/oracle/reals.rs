@@ -129,6 +129,12 @@ impl Script<'_> {
         format!("(ite (< {a} 0.0) (- {whole}) {whole})")
     }
 
+    fn nearest(&mut self, a: &str) -> String {
+        let (up, min, max) = (self.floor(&format!("(+ 0.5 {a})")), format!("(- {})", 1u64 << 63), i64::MAX);
+        let even = format!("(ite (= (+ 0.5 {a}) (to_real {up})) (- {up} (mod {up} 2)) {up})");
+        format!("(ite (< {up} {min}) {min} (ite (> {up} {max}) {max} {even}))")
+    }
+
     fn whole(&mut self, a: NodeId, frame: usize) -> String {
         let (floored, a) =
             if let Op::Unary(Unary::Floor, inner) = self.system.graph[a].op { (true, inner) } else { (false, a) };
@@ -156,7 +162,14 @@ impl Script<'_> {
             }
             Unary::Sqrt => return self.root(name, &a),
             Unary::Call(function) => return self.call(name, function, &a),
-            Unary::Not => unreachable!("`not` takes a bool"),
+            Unary::Nearest => {
+                let nearest = self.nearest(&a);
+                return self.declare(name, Kind::Int, Some(&nearest));
+            }
+            // Nothing is known of these, which allows more than the step does.
+            Unary::ToBits(_) => return self.declare(name, Kind::Int, None),
+            Unary::FromBits(_) => return self.declare(name, Kind::Real, None),
+            Unary::Not | Unary::Field(_) => unreachable!("{op:?} has nothing to do with reals"),
         };
         self.declare(name, Kind::Real, Some(&value))
     }

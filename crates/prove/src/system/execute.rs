@@ -1,8 +1,9 @@
 //! Symbolic execution of a step's statements.
 
+use super::bitwise::possible_bits;
 use super::view::number;
 use crate::graph::{Graph, NodeId};
-use ironbird_ir::op::Undefined;
+use ironbird_ir::op::{Binary, Undefined};
 use ironbird_ir::step::{Node, Problem, SiteId, Slot, Statement, TermId, Terms, Trap};
 use std::collections::BTreeMap;
 
@@ -132,6 +133,11 @@ impl<'a> Execution<'a> {
             Node::Unary(op, a, site) => {
                 let a = self.term(a);
                 self.unary(op, a, site)
+            }
+            Node::Binary(Binary::Xor, a, b, _) => {
+                let shared = possible_bits(self.terms, a) & possible_bits(self.terms, b);
+                let (a, b) = (self.term(a), self.term(b));
+                self.xor(a, b, shared)
             }
             Node::Binary(op, a, b, site) => {
                 let (a, b) = (self.term(a), self.term(b));

@@ -1,5 +1,6 @@
 //! A step as a transition system: latches, inputs and formulas over them.
 
+mod bitwise;
 mod cone;
 mod execute;
 mod leap;

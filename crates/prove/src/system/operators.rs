@@ -17,6 +17,7 @@ impl Execution<'_> {
                 let result = if op == Unary::Neg { negated } else { self.magnitude(a) };
                 self.in_range(result, site)
             }
+            (Unary::Field(field), _) => self.field(field, a),
             (Unary::ToInt, _) => {
                 if let Some(site) = site.filter(|_| !self.graph.ideal) {
                     let (min, max) = (self.graph.double(-INT_LIMIT), self.graph.double(INT_LIMIT));

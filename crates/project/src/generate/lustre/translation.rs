@@ -123,6 +123,6 @@ fn symbol(op: Binary, ty: Type) -> &'static str {
         Binary::Le => " <= ",
         Binary::Gt => " > ",
         Binary::Ge => " >= ",
-        Binary::Min | Binary::Max | Binary::Call(_) => unreachable!("{op:?} is written as a call"),
+        Binary::Min | Binary::Max | Binary::Xor | Binary::Call(_) => unreachable!("{op:?} has no symbol"),
     }
 }
