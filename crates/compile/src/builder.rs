@@ -46,6 +46,7 @@ pub struct Builder<'a> {
     pub facts: Vec<Facts>,
     pub site: Site,
     pub stand_ins: StandIns<'a>,
+    pub calibrations: crate::calibration::Calibrations,
     pub faults: Faults<'a>,
     /// The project's constants, by the span of their name.
     pub consts: FxHashMap<Span, Slot>,
@@ -131,6 +132,7 @@ impl<'a> Builder<'a> {
             scopes: Vec::new(),
             facts: Vec::new(),
             stand_ins: StandIns::default(),
+            calibrations: Default::default(),
             faults: Faults::default(),
             site: Site { instance, layer: Layer::Project, sees_members: true, state: None, timing },
             consts: FxHashMap::default(),

@@ -6,6 +6,7 @@
 mod automaton;
 mod behaviour;
 mod builder;
+mod calibration;
 mod campaign;
 mod channel;
 mod checks;
@@ -34,6 +35,7 @@ pub use requirement::codes as requirement_codes;
 pub use scenario::codes as scenario_codes;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
+use ironbird_formats::a2l::{self, Description};
 use ironbird_formats::recording::{self, Receiver, Wanted};
 use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{Implementation, Interface};
@@ -69,6 +71,11 @@ pub trait Resources {
         _receiver: &mut dyn Receiver,
     ) -> Result<(), Diagnostic> {
         Err(Diagnostic::error(scenario_codes::BAD_REPLAY, format!("there is no recording `{path}`")))
+    }
+
+    /// The A2L file at such a path.
+    fn a2l(&mut self, _from: FileId, path: &str) -> Result<Arc<Description>, Diagnostic> {
+        Err(Diagnostic::error(a2l::codes::BAD_A2L, format!("there is no A2L file `{path}`")))
     }
 
     /// The CSV, TSV or xlsx table at such a path. `expected` are names that its columns may have.

@@ -55,6 +55,11 @@ impl Builder<'_> {
                 let (place, used) = self.fmu_variable(part, &path.segments[at..], indices)?;
                 return Ok((Entity::Signal(place), used));
             }
+            if let Entity::Part(part) = entity
+                && self.calibrations.has(part)
+            {
+                return Ok((self.a2l_member(part, &path.segments[at..])?, 0));
+            }
             entity = self.member(&entity, name)?;
         }
         Ok((entity, 0))

@@ -1,5 +1,6 @@
 //! Readers and writers of other people's files, as plain data.
 
+pub mod a2l;
 pub mod can;
 mod clock;
 pub mod codes;

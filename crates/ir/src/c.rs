@@ -60,6 +60,8 @@ pub struct Variable {
     pub shape: Vec<u32>,
     /// What an output may be. For an enum, the positions of its variants.
     pub range: Option<Range>,
+    /// Present for an object of an A2L file.
+    pub access: Option<Box<crate::calibration::Access>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

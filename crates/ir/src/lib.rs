@@ -4,6 +4,7 @@
 //! [`lower::lower`] flattens a model to a [`step::Step`], which is all that a back end needs.
 
 pub mod c;
+pub mod calibration;
 pub mod comparison;
 pub mod fault;
 pub mod foreign;

@@ -1,6 +1,7 @@
 //! The FMUs and tables that a project names, each read once.
 
 use crate::Inputs;
+use crate::descriptions::Descriptions;
 use crate::scratch::Scratch;
 use crate::snapshot::{ProjectFile, unreadable};
 use crate::tables::{Tables, read_recording, split_sheet};
@@ -8,6 +9,7 @@ use ironbird_compile::Resources;
 use ironbird_diagnostic::{Diagnostic, FileId};
 use ironbird_evidence::record::InputKind;
 use ironbird_foreign::codes::CANNOT_UNPACK;
+use ironbird_formats::a2l::Description;
 use ironbird_formats::recording::{Options, Receiver, Wanted};
 use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{FmuSettings, Implementation, Interface};
@@ -28,6 +30,7 @@ pub(crate) struct Fmus {
     by_real_path: HashMap<PathBuf, Unpacked>,
     scratch: Option<Scratch>,
     tables: Tables,
+    descriptions: Descriptions,
     inputs: Inputs,
 }
 
@@ -39,6 +42,7 @@ impl Fmus {
             by_real_path: HashMap::new(),
             scratch: None,
             tables: Tables::default(),
+            descriptions: Descriptions::default(),
             inputs: inputs.clone(),
         }
     }
@@ -83,6 +87,10 @@ impl Resources for Fmus {
 
     fn table(&mut self, from: FileId, path: &str, expected: &[&str]) -> Result<Arc<Table>, Diagnostic> {
         self.tables.get(&self.resolve(from, path), expected, &self.inputs)
+    }
+
+    fn a2l(&mut self, from: FileId, path: &str) -> Result<Arc<Description>, Diagnostic> {
+        self.descriptions.get(&self.resolve(from, path), &self.inputs)
     }
 
     fn fmu(&mut self, from: FileId, path: &str) -> Unpacked {

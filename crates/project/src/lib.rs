@@ -6,6 +6,7 @@
 mod c;
 pub mod codes;
 mod coverage;
+mod descriptions;
 pub mod edit;
 pub mod explore;
 mod export;

@@ -63,6 +63,10 @@ impl<'a> Scope<'a> {
         self.template?.members.get(name).copied()
     }
 
+    pub fn argument(&self, name: &str) -> Option<&'a ast::Arg> {
+        self.args.iter().find(|arg| arg.name.as_ref().is_some_and(|own| own.text == name))
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.position(name).is_some() || self.fmu.as_ref().is_some_and(|fmu| fmu.positions.contains_key(name))
     }
@@ -104,7 +108,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn add_instance(&mut self, instance: Instance, scope: Scope<'a>) -> InstanceId {
+    pub fn add_instance(&mut self, instance: Instance, scope: Scope<'a>) -> InstanceId {
         self.scopes.push(scope);
         self.model.instances.push(instance)
     }

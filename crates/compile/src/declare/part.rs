@@ -30,6 +30,7 @@ impl<'a> Builder<'a> {
         let template = match self.namespace.get(self.site.layer, &name.text) {
             Some(Global::Component(template)) => template,
             None if name.text == "fmu" => return self.declare_fmu(instance, &part.instance),
+            None if name.text == "a2l" => return self.declare_a2l(instance, &part.instance),
             _ => return self.unknown_component(name),
         };
         self.check_nesting(template, name)?;
@@ -77,7 +78,7 @@ impl<'a> Builder<'a> {
         let components = self.namespace.globals().filter(|(_, global)| matches!(global, Global::Component(_)));
         self.refuse(
             error(codes::UNKNOWN_NAME, name.span, format!("there is no component `{}`", name.text))
-                .suggest(&name.text, components.map(|(name, _)| name).chain(["fmu"])),
+                .suggest(&name.text, components.map(|(name, _)| name).chain(["fmu", "a2l"])),
         )
     }
 

@@ -71,8 +71,7 @@ impl Builder<'_> {
     /// The part's argument if there is one, and otherwise the declaration's own value.
     fn given_value(&mut self, signal: &ast::Signal) -> Checked<Option<(Term, Span)>> {
         let instance = self.site.instance;
-        let mut args = self.scopes[instance.index()].args.iter();
-        let arg = args.find(|arg| arg.name.as_ref().is_some_and(|name| name.text == signal.name.text));
+        let arg = self.scopes[instance.index()].argument(&signal.name.text);
         let (site, value) = match (arg.zip(self.model.instances[instance].parent), &signal.initial) {
             (Some((arg, parent)), _) => (self.site_in(parent, Timing::BeforeStart), &arg.value),
             (None, Some(initial)) => (self.site, initial),

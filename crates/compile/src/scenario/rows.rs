@@ -36,6 +36,7 @@ impl<'a> Builder<'a> {
     }
 
     fn swept_column(&mut self, table: &Table, column: &Column, mut target: SignalId, span: Span) -> Checked<Sweep> {
+        target = self.requested(Place::new(target, Vec::new()), span)?.first;
         match self.model.signals[target].role {
             Role::Param => target = self.tunable(Place::new(target, Vec::new()), false, span)?.first,
             role if role == Role::Local || self.is_free_input(target) => {}

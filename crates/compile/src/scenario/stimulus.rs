@@ -85,6 +85,7 @@ impl Builder<'_> {
     /// The parameter that a name stands for in `tune` and `sweep`, if it may change.
     pub(super) fn tunable(&mut self, place: Place, started: bool, span: Span) -> Checked<Place> {
         let place = self.start_parameter(&place).unwrap_or(place);
+        let place = self.requested(place, span)?;
         let (name, role) = (self.namespace.sources.text(span), self.model.signals[place.first].role);
         if role != Role::Param {
             return self.refuse(

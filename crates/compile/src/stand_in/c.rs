@@ -164,6 +164,14 @@ impl Builder<'_> {
             }
             _ => signal.range,
         };
-        Variable { port: port.clone(), place, flow: tie.port.flow, ty: signal.ty, shape: tie.shape.clone(), range }
+        Variable {
+            port: port.clone(),
+            place,
+            flow: tie.port.flow,
+            ty: signal.ty,
+            shape: tie.shape.clone(),
+            range,
+            access: None,
+        }
     }
 }

@@ -97,10 +97,10 @@ impl<'a> Builder<'a> {
     /// The present instance's inputs, outputs and parameters, and those of its variables and machines that are mapped.
     fn own_ports(&mut self, written: &ast::StandIn) -> Vec<ForeignPort> {
         let instance = self.site.instance;
-        self.meets_requires(self.scopes[instance.index()].members());
-        let (scope, mut ports) = (&self.scopes[instance.index()], Vec::new());
-        for (position, member) in scope.members().iter().enumerate() {
-            let (name, place) = match (member, scope.entity(position)) {
+        let (members, mut ports) = (self.scopes[instance.index()].members(), Vec::new());
+        self.meets_requires(members);
+        for (position, member) in members.iter().enumerate() {
+            let (name, place) = match (member, self.scopes[instance.index()].entity(position)) {
                 (Member::Signal(signal), Some(Entity::Signal(place))) => (&signal.name, place.clone()),
                 (Member::Machine(machine), Some(&Entity::Machine(id))) => {
                     (&machine.name, Place::new(self.model.machines[id].active, Vec::new()))
@@ -120,6 +120,9 @@ impl<'a> Builder<'a> {
                 _ if is_mapped => Flow::Output,
                 _ => continue,
             };
+            if flow == Flow::Param && !is_mapped && self.is_left_to_a2l(&name.text, &place, written) {
+                continue;
+            }
             ports.push(ForeignPort { name: name.text.clone(), flow, signal: place.first, len: place.len() });
         }
         ports

@@ -1,6 +1,7 @@
 //! Nothing reads or changes what a stand-in has replaced. It would keep its initial value, and a check could pass on that.
 
 use super::codes::REPLACED_SIGNAL;
+use crate::calibration::{check_changes, explain_unreached};
 use crate::report::error;
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_ir::lower::Demands;
@@ -11,8 +12,9 @@ use std::collections::BTreeMap;
 
 /// Checks the scenarios that the plan holds, so a selection can leave out those that look inside.
 pub fn check_replaced(plan: &Plan) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
-    for (index, model) in plan.models.iter().enumerate().filter(|(_, model)| !model.foreign.is_empty()) {
+    let mut diagnostics = check_changes(plan);
+    let has_gaps = |model: &Model| !model.foreign.is_empty() || !model.calibration.unreached.is_empty();
+    for (index, model) in plan.models.iter().enumerate().filter(|(_, model)| has_gaps(model)) {
         let mut search = Search { model, replaced: model.replaced(), found: BTreeMap::new() };
         let mut scenarios = plan.scenarios.iter().filter(|scenario| scenario.model == index).peekable();
         if scenarios.peek().is_some() {
@@ -28,6 +30,9 @@ pub fn check_replaced(plan: &Plan) -> Vec<Diagnostic> {
         }
         scenarios.for_each(|scenario| search.scenario(scenario));
         diagnostics.extend(search.found.into_iter().map(|(signal, span)| {
+            if let Some(unreached) = explain_unreached(model, signal, span) {
+                return unreached;
+            }
             let message =
                 format!("`{}` is not bound to the stand-in that replaces its part", model.signals[signal].name);
             error(REPLACED_SIGNAL, span, message).hint("bind it in the stand-in's braces: `{ name = \"variable\" }`")

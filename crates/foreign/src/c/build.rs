@@ -2,7 +2,7 @@
 
 use super::shim::{self, ITEMS_FILE, Item, PRELUDE};
 use crate::toolchain::{BuildError, Cache, Compiler, Key, Message, errors};
-use ironbird_ir::c::{Built, CCode, Written};
+use ironbird_ir::c::{Built, CCode, Variable, Written};
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::DLL_SUFFIX;
 use std::ffi::OsString;
@@ -19,8 +19,8 @@ pub enum CFailure {
     Build(BuildError),
     /// Errors in the user's own files.
     Source(Vec<Message>),
-    /// What no source lets the part use: the name, its port if it is a variable, and the compiler's reason.
-    Unbound(Vec<(Written, Option<String>, String)>),
+    /// What no source lets the part use: the name, the variable if it is one, and the compiler's reason.
+    Unbound(Vec<(Written, Option<Variable>, String)>),
 }
 
 impl From<BuildError> for CFailure {
@@ -124,7 +124,7 @@ impl<'a> Job<'a> {
         }
         let unbound = homeless.into_iter().map(|(item, reason)| {
             let Item { written, variable, .. } = self.items[item];
-            (written.clone(), variable.map(|variable| variable.port.clone()), reason.unwrap_or_default())
+            (written.clone(), variable.cloned(), reason.unwrap_or_default())
         });
         let unbound: Vec<_> = unbound.collect();
         if unbound.is_empty() { Ok(objects) } else { Err(CFailure::Unbound(unbound)) }

@@ -5,6 +5,7 @@
 
 mod build;
 mod part;
+mod record;
 mod shim;
 
 pub use build::{CFailure, CFiles, build_c, build_counted_c};

@@ -32,7 +32,7 @@ struct Loaded {
 }
 
 impl Loaded {
-    fn open(path: &Path) -> Result<Loaded, String> {
+    fn open(path: &Path, variables: &[Variable]) -> Result<Loaded, String> {
         let copy = copy_beside(path).map_err(|error| format!("cannot copy {}: {error}", path.display()))?;
         let library = platform::open_private(&copy).map_err(crate::library::explain)?;
         // SAFETY: the shim defines each entry with this signature, and they go when the library does.
@@ -40,7 +40,8 @@ impl Loaded {
             |name: &str| unsafe { library.get::<Entry>(name) }.map(|entry| *entry).map_err(crate::library::explain);
         let (start, step, tune, finish) =
             (entry("ib_start")?, entry("ib_step")?, entry("ib_tune")?, entry("ib_finish")?);
-        let pristine = platform::writable_data(step as usize).map(|ranges| {
+        let calibrates = variables.iter().any(|one| one.flow == Flow::Param && one.access.is_some());
+        let pristine = platform::writable_data(step as usize, calibrates).map(|ranges| {
             let save = |range: std::ops::Range<usize>| {
                 // SAFETY: this is a mapped part of the library, in which no code is running.
                 let bytes = unsafe { std::slice::from_raw_parts(range.start as *const u8, range.len()) };
@@ -68,7 +69,7 @@ struct CPart {
 pub fn load(code: &CCode, link: &Link) -> Result<Box<dyn Part>, String> {
     let path = code.built.as_ref().ok_or("its C has not been built")?.library.clone();
     Ok(Box::new(CPart {
-        loaded: Loaded::open(&path)?,
+        loaded: Loaded::open(&path, &code.variables)?,
         path,
         variables: code.variables.clone(),
         slots: link.bindings.iter().map(|binding| binding.slot).collect(),
@@ -91,7 +92,12 @@ impl CPart {
 
     #[cold]
     fn refuse(&mut self, variable: usize) -> Failed {
-        let (Variable { port, place, flow, ty, shape, range }, value) = (&self.variables[variable], self.refusal.value);
+        let (Variable { port, place, flow, ty, shape, range, access }, value) =
+            (&self.variables[variable], self.refusal.value);
+        if access.is_some() {
+            self.failure = super::record::failure(&self.variables[variable], self.refusal.element, value);
+            return Failed;
+        }
         let element = if shape.is_empty() { String::new() } else { format!("element {} of ", self.refusal.element) };
         let (place, shown) = (&place.text, Value::Real(value));
         let problem = match (ty, range) {
@@ -116,7 +122,7 @@ impl CPart {
                     unsafe { to.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len()) };
                 }
             }
-            None => self.loaded = Loaded::open(&self.path)?,
+            None => self.loaded = Loaded::open(&self.path, &self.variables)?,
         }
         Ok(())
     }

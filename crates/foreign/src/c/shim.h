@@ -49,3 +49,14 @@ struct ib_refusal { long long ib_element; double ib_value; };
         IB_REQUIRE(IB_FITS_INT(ib_ns), ib_x) \
         (ib_v) = (long long)(ib_ns + (ib_ns < 0 ? -0.5 : 0.5)); \
     } else { IB_FETCH_INT(ib_x, ib_v) }
+
+/* For the objects of an A2L file. A leaf is the first element of an array of up to five dimensions. */
+#define IB_REFUSE(ib_bad, ib_why, ib_v) if (ib_bad) { ib_r->ib_element = ib_why; ib_r->ib_value = (double)(ib_v); return 1; }
+#define IB_LEAF(ib_x) IB_AT(IB_AT(IB_AT(IB_AT(IB_AT(ib_x, 0), 0), 0), 0), 0)
+#define IB_IS_STRUCT(ib_x) (__builtin_classify_type(ib_x) >= __builtin_classify_type(*(struct ib_refusal *)0))
+#define IB_IS_POINTER(ib_x) __builtin_types_compatible_p(__typeof__(ib_x), __typeof__(&IB_AT(ib_x, 0)))
+#define IB_IS(ib_qualifier, ib_p) __builtin_types_compatible_p(__typeof__(ib_p), ib_qualifier __typeof__(*ib_p) *)
+#define IB_NUMBER(ib_x, ib_type) __builtin_choose_expr(IB_IS_STRUCT(ib_x), (ib_type)0, (ib_x))
+#define IB_IS_LIKE(ib_x, ib_type, ib_minds_sign) \
+    (sizeof(ib_x) == sizeof(ib_type) && IB_IS_REAL(ib_x) == IB_IS_REAL((ib_type)0) \
+     && (!(ib_minds_sign) || IB_IS_REAL(ib_x) || ((__typeof__(ib_x))-1 < 0) == ((ib_type)-1 < 0)))

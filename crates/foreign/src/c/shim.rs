@@ -71,7 +71,6 @@ fn elements(variable: &Variable, layout: Option<Layout>) -> (String, String) {
 }
 
 fn transfer(position: usize, variable: &Variable, layout: Option<Layout>) -> String {
-    let (loops, element) = elements(variable, layout);
     let word = format!("ib_m[ib_s[{position}] + ib_i].ib_{}", if variable.ty == Type::Real { "real" } else { "int" });
     let kind = match variable.ty {
         Type::Real => "REAL",
@@ -79,6 +78,10 @@ fn transfer(position: usize, variable: &Variable, layout: Option<Layout>) -> Str
         Type::Bool if variable.flow == Flow::Output => "BOOL",
         _ => "INT",
     };
+    if let Some(access) = &variable.access {
+        return super::record::transfer(variable, access, &word, &format!("IB_FETCH_{kind}(ib_x, {word})"));
+    }
+    let (loops, element) = elements(variable, layout);
     let conversion = match variable.flow {
         Flow::Output => format!("IB_FETCH_{kind}({element}, {word}) {}", range_check(variable, &element, &word)),
         _ => format!("IB_SEND_{kind}({element}, {word})"),
@@ -108,6 +111,8 @@ pub fn entries(code: &CCode, ending: &str) -> String {
         [Flow::Input, Flow::Param, Flow::Output].map(|flow| move_all(&|found| found.flow == flow));
     // A pointer may lead nowhere until `init` has run.
     let early = move_all(&|found| found.flow != Flow::Output && !found.place.text.contains(['>', '*']));
+    // While stepping, these only look whether their calibrations still stand.
+    let guards = move_all(&|found| found.flow == Flow::Param && found.access.is_some());
     let init = code.init.iter().map(|_| invoke(variables + steps)).collect::<String>();
     let ends = variables + steps + code.init.iter().len();
     let terminate = code.terminate.iter().map(|_| invoke(ends)).collect::<String>();
@@ -118,7 +123,7 @@ pub fn entries(code: &CCode, ending: &str) -> String {
     text.extend((0..ends + code.terminate.iter().len()).map(|item| format!("IB_ITEM(ib_item_{item});\n")));
     for (name, stepping, body) in [
         ("start", 0, [&*early, &init, &params, &outputs].concat()),
-        ("step", 1, [&*inputs, &calls, &outputs].concat()),
+        ("step", 1, [&*inputs, &calls, &guards, &outputs].concat()),
         ("tune", 0, params),
         ("finish", 0, terminate + ending),
     ] {

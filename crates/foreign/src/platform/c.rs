@@ -29,13 +29,14 @@ pub fn private_temporary_folder(name: &str) -> io::Result<PathBuf> {
 }
 
 /// The addresses of all the variables of the library that holds `code`. None if they cannot all be found.
+/// `with_constants` makes its constants writable, and counts them too.
 #[cfg(target_os = "linux")]
-pub fn writable_data(code: usize) -> Option<Vec<Range<usize>>> {
-    type Search = (usize, Option<Vec<Range<usize>>>);
+pub fn writable_data(code: usize, with_constants: bool) -> Option<Vec<Range<usize>>> {
+    type Search = (usize, bool, Option<Vec<Range<usize>>>);
 
     unsafe extern "C" fn visit(info: *mut libc::dl_phdr_info, _: usize, search: *mut libc::c_void) -> libc::c_int {
         // SAFETY: the loader passes a library's description, and the pointer that it was given below.
-        let (info, (code, found)) = unsafe { (&*info, &mut *search.cast::<Search>()) };
+        let (info, (code, with_constants, found)) = unsafe { (&*info, &mut *search.cast::<Search>()) };
         // SAFETY: the description says how many headers there are.
         let headers = unsafe { std::slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()) };
         let segments = |kind, flags| {
@@ -55,17 +56,36 @@ pub fn writable_data(code: usize) -> Option<Vec<Range<usize>>> {
             sealed.map_or(segment.start, |sealed| sealed.end.min(segment.end))..segment.end
         };
         let has_thread_locals = segments(libc::PT_TLS, 0).next().is_some();
-        *found = (!has_thread_locals).then(|| segments(libc::PT_LOAD, libc::PF_W).map(unsealed).collect());
+        let data = if *with_constants {
+            // Some linkers keep the constants with the code.
+            let is_code = |segment: &Range<usize>| segment.contains(code);
+            let are_apart = segments(libc::PT_LOAD, 0).count() > segments(libc::PT_LOAD, libc::PF_W).count() + 1;
+            let holders = segments(libc::PT_LOAD, 0).filter(|segment| !are_apart || !is_code(segment));
+            holders.filter(|segment| make_writable(segment, is_code(segment))).collect()
+        } else {
+            segments(libc::PT_LOAD, libc::PF_W).map(unsealed).collect()
+        };
+        *found = (!has_thread_locals).then_some(data);
         1
     }
 
-    let mut search: Search = (code, None);
+    let mut search: Search = (code, with_constants, None);
     // SAFETY: `search` outlives the call, and has the type that `visit` expects.
     unsafe { libc::dl_iterate_phdr(Some(visit), (&raw mut search).cast()) };
-    search.1
+    search.2
+}
+
+#[cfg(target_os = "linux")]
+fn make_writable(segment: &Range<usize>, is_code: bool) -> bool {
+    let rights = libc::PROT_READ | libc::PROT_WRITE | if is_code { libc::PROT_EXEC } else { 0 };
+    // SAFETY: these are mapped pages of a private copy of the library, and they lose none of their rights.
+    unsafe {
+        let start = segment.start - segment.start % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+        libc::mprotect(start as *mut libc::c_void, segment.end - start, rights) == 0
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn writable_data(_: usize) -> Option<Vec<Range<usize>>> {
+pub fn writable_data(_: usize, _: bool) -> Option<Vec<Range<usize>>> {
     None
 }

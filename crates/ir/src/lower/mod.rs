@@ -1,6 +1,7 @@
 //! From the model to the step.
 
 mod assignment;
+mod calibration;
 mod demands;
 mod expr;
 mod faults;

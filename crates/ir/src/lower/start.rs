@@ -30,8 +30,11 @@ impl Lowering<'_> {
             let mut pending = vec![param];
             while let Some(&next) = pending.last() {
                 let waiting = pending.len();
-                if let Some(initial) = model.signals[next].initial.filter(|_| !self.params.contains_key(&next)) {
-                    model.visit_reads(initial, &mut |read, _| {
+                let driving = self.drive_of(next, demands).map(|drive| drive.value);
+                for source in
+                    model.signals[next].initial.into_iter().chain(driving).filter(|_| !self.params.contains_key(&next))
+                {
+                    model.visit_reads(source, &mut |read, _| {
                         pending.extend((!self.params.contains_key(&read)).then_some(read));
                     });
                 }
@@ -44,6 +47,7 @@ impl Lowering<'_> {
             }
         }
         self.instance = InstanceId::new(0);
+        self.show_calibrations(demands, &mut out);
         for (index, constraint) in model.constraints.iter().enumerate() {
             let condition = self.value(constraint.condition);
             self.require(condition, constraint.span, Subject::Constraint(index), &mut out);
@@ -53,6 +57,9 @@ impl Lowering<'_> {
 
     fn derive_param(&mut self, param: SignalId, demands: &Demands, out: &mut Block) {
         let mut value = self.initial_value(param);
+        if let Some(drive) = self.drive_of(param, demands) {
+            value = self.driven(drive, value);
+        }
         if demands.tuned.contains(&param) {
             let kind = self.kind(param);
             let [active, tuned] = [Kind::Bool, kind].map(|kind| self.step.layout.add(Purpose::Control(kind)));

@@ -59,6 +59,7 @@ pub struct Model {
     pub channels: BTreeMap<SignalId, SignalId>,
     /// For each part that a scenario stops or resets: a local that is true while it is stopped.
     pub stop_switches: BTreeMap<InstanceId, SignalId>,
+    pub calibration: crate::calibration::Calibration,
     pub formulas: Arena<Formula>,
     /// In source order.
     pub requirements: Vec<Requirement>,

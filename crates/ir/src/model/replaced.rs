@@ -25,6 +25,10 @@ impl Model {
             signals.map(|signal| inside[signal.instance.index()] && signal.role != Role::Follower).collect();
         let ports = self.foreign.values().flat_map(|part| &part.ports);
         ports.flat_map(ForeignPort::signals).for_each(|signal| replaced[signal.index()] = false);
+        self.calibration.unreached.iter().for_each(|signal| replaced[signal.index()] = true);
+        for (signal, drive) in self.calibration.driven.iter().filter(|(_, drive)| !drive.is_in_memory) {
+            replaced[drive.request.index()] |= replaced[signal.index()];
+        }
         replaced
     }
 }

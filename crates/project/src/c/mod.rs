@@ -10,7 +10,7 @@ use ironbird_evidence::record::InputKind;
 use ironbird_foreign::toolchain::{BuildError, Message, describe_compiler};
 use ironbird_foreign::{CFailure, CFiles, build_c};
 use ironbird_ir::Id;
-use ironbird_ir::c::{Built, CCode, Written};
+use ironbird_ir::c::{Built, CCode, Variable, Written};
 use ironbird_ir::foreign::Implementation;
 use ironbird_ir::plan::Plan;
 use std::collections::{HashMap, HashSet};
@@ -128,10 +128,14 @@ impl Reporter<'_> {
     }
 }
 
-fn unbound((name, port, reason): (Written, Option<String>, String)) -> Diagnostic {
+fn unbound((name, port, reason): (Written, Option<Variable>, String)) -> Diagnostic {
     let error = |message| Diagnostic::error(codes::UNBOUND, message).at(name.span);
     match port {
-        Some(port) => error(format!("`{port}` cannot bind to `{}` in the C: {reason}", name.text))
+        Some(Variable { port, access: Some(_), .. }) => {
+            error(format!("`{port}` cannot bind to `{}` in the C: {reason}", name.text))
+                .hint("the C must declare the symbol with the type and the sizes that the A2L gives")
+        }
+        Some(Variable { port, .. }) => error(format!("`{port}` cannot bind to `{}` in the C: {reason}", name.text))
             .hint(format!("map it with `{{ {port} = \"name\" }}`, or leave it unbound with `{{ {port} = \"\" }}`")),
         None => error(format!("`{}` cannot be called in the C: {reason}", name.text)),
     }
