@@ -98,6 +98,13 @@ def test_monitor_maps_channels_as_its_profile_does(document, tmp_path):
     document("monitor", ".", "log.csv", "--profile", "sil", exit_code=1)
 
 
+def test_stimuli_cannot_stand_for_a_reset(project, ironbird, tmp_path):
+    project(scenario("run 1 s; reset engine; run 1 s; check speed == 0"))
+    done = ironbird("export", "stimuli", "--out", "out", cwd=tmp_path)
+    assert done.returncode == 2
+    assert "stops or resets a part" in done.stderr
+
+
 def test_a_replayed_trace_gives_the_same_trace(project, document, tmp_path):
     project(LAUNCH)
     case = document("run", "--trace", "first")["cases"][1]

@@ -11,7 +11,7 @@ use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::lower::Demands;
 use ironbird_ir::model::{Model, Role};
 use ironbird_ir::outcome::{Outcome, StepStatus, Verdict};
-use ironbird_ir::scenario::Scenario;
+use ironbird_ir::scenario::{Action, Instruction, Scenario};
 use ironbird_runner::{Options, run_again, trace_heading, trace_name};
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -42,6 +42,10 @@ impl Suite {
         };
         if let Some(scenario) = self.plan.scenarios.iter().find(injects) {
             return Err(refuse(scenario, "it injects a value or a fault"));
+        }
+        let halts = |step: &Instruction| matches!(step.action, Action::Stop { .. } | Action::Reset { .. });
+        if let Some(scenario) = self.plan.scenarios.iter().find(|one| one.instructions.iter().any(halts)) {
+            return Err(refuse(scenario, "it stops or resets a part"));
         }
         let (scratch, cases, mut files) = (Scratch::new().map_err(aborted)?, self.plan.cases(), Vec::new());
         let options = Options { traces: Some(scratch.path().into()), ..runner_options(running) };
