@@ -1,5 +1,6 @@
 //! The state of compiling one system, which every stage shares.
 
+use crate::bus::Bus;
 use crate::channel::Channels;
 use crate::declare::{Scope, Slot};
 use crate::fault::Faults;
@@ -13,6 +14,7 @@ use ironbird_diagnostic::{Code, Diagnostic, Span};
 use ironbird_ir::model::{InstanceId, MachineId, Model, Signal, SignalId, StateId, Task, Type};
 use ironbird_ir::{Enumeration, Id, Word};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 pub const SIGNAL_LIMIT: usize = 2_000_000;
 pub const INSTANCE_LIMIT: usize = 200_000;
@@ -46,6 +48,7 @@ pub struct Builder<'a> {
     pub facts: Vec<Facts>,
     pub site: Site,
     pub stand_ins: StandIns<'a>,
+    pub buses: BTreeMap<InstanceId, Bus>,
     pub calibrations: crate::calibration::Calibrations,
     pub faults: Faults<'a>,
     /// The project's constants, by the span of their name.
@@ -132,6 +135,7 @@ impl<'a> Builder<'a> {
             scopes: Vec::new(),
             facts: Vec::new(),
             stand_ins: StandIns::default(),
+            buses: BTreeMap::new(),
             calibrations: Default::default(),
             faults: Faults::default(),
             site: Site { instance, layer: Layer::Project, sees_members: true, state: None, timing },

@@ -6,6 +6,7 @@
 mod automaton;
 mod behaviour;
 mod builder;
+mod bus;
 mod calibration;
 mod campaign;
 mod channel;
@@ -27,6 +28,7 @@ mod schedule;
 mod stand_in;
 mod tolerance;
 
+pub use bus::codes as bus_codes;
 pub use fault::codes as fault_codes;
 pub use goal::codes as goal_codes;
 pub use mission::codes as mission_codes;
@@ -36,6 +38,7 @@ pub use scenario::codes as scenario_codes;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
 use ironbird_formats::a2l::{self, Description};
+use ironbird_formats::can::{Database, Frame};
 use ironbird_formats::recording::{self, Receiver, Wanted};
 use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{Implementation, Interface};
@@ -54,7 +57,12 @@ pub enum Profile {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub profile: Profile,
+    /// Buses also send the cyclic messages that nothing names, which only a log of their frames can see.
+    pub whole_buses: bool,
 }
+
+/// Gets a frame with its log's channels and its line, and tells whether it wants more.
+pub type TakeFrame<'a> = &'a mut dyn FnMut(&Frame, &[String], u64) -> bool;
 
 /// The files, other than source text, that a project names.
 pub trait Resources {
@@ -76,6 +84,16 @@ pub trait Resources {
     /// The A2L file at such a path.
     fn a2l(&mut self, _from: FileId, path: &str) -> Result<Arc<Description>, Diagnostic> {
         Err(Diagnostic::error(a2l::codes::BAD_A2L, format!("there is no A2L file `{path}`")))
+    }
+
+    /// The DBC file at such a path, and what its reader warns of.
+    fn database(&mut self, _from: FileId, path: &str) -> Result<(Arc<Database>, Vec<Diagnostic>), Diagnostic> {
+        Err(Diagnostic::error(bus::codes::BAD_BUS, format!("there is no DBC file `{path}`")))
+    }
+
+    /// Streams the candump or ASC log at such a path.
+    fn frames(&mut self, _from: FileId, path: &str, _take: TakeFrame) -> Result<(), Diagnostic> {
+        Err(Diagnostic::error(bus::codes::BAD_REPLAY, format!("there is no log `{path}`")))
     }
 
     /// The CSV, TSV or xlsx table at such a path. `expected` are names that its columns may have.

@@ -60,6 +60,11 @@ impl Builder<'_> {
             {
                 return Ok((self.a2l_member(part, &path.segments[at..])?, 0));
             }
+            if let Entity::Part(part) = entity
+                && self.buses.contains_key(&part)
+            {
+                return Ok((self.bus_member(part, &path.segments[at..])?, 0));
+            }
             entity = self.member(&entity, name)?;
         }
         Ok((entity, 0))

@@ -73,7 +73,10 @@ pub fn plan(
         }
         builder.bind_stand_ins(true);
         let tests = scenarios.iter().map(|(_, test)| test).chain(variants.iter().map(|(_, test)| test));
-        builder.finish_faults(tests.filter(|test| test.model == models.len()));
+        let tests: Vec<_> = tests.filter(|test| test.model == models.len()).collect();
+        builder.foresee_faults(&tests);
+        builder.finish_buses(options.whole_buses);
+        builder.finish_faults(&tests);
         builder.remark_undriven();
         used.extend(builder.components());
         models.push(builder.model);

@@ -30,7 +30,7 @@ impl Builder<'_> {
     }
 
     fn declare_tolerance(&mut self, written: &ast::Tolerance, given: &mut FxHashMap<SignalId, Span>) -> Checked<()> {
-        let signals: Vec<SignalId> = match self.target(&written.target)? {
+        let signals: Vec<SignalId> = match self.watched(&written.target)? {
             _ if let Some(channel) = self.channel_named(&written.target.path) => vec![channel.label],
             Entity::Signal(place) if place.shift.is_none() => place.signals().collect(),
             Entity::Machine(machine) => vec![self.model.machines[machine].active],

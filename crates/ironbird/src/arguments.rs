@@ -2,7 +2,7 @@
 
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::codes;
-use ironbird_project::{Refusal, Reports, Selection, Suite};
+use ironbird_project::{Refusal, Reports, Selection, Snapshot, Suite};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -52,6 +52,11 @@ pub struct Cases {
 
 impl Cases {
     pub fn load(self) -> Result<Suite, Refusal> {
+        self.load_with_buses(false)
+    }
+
+    /// With `whole`, buses also send the messages that nothing names.
+    pub fn load_with_buses(self, whole: bool) -> Result<Suite, Refusal> {
         let Self {
             path,
             scenarios,
@@ -77,7 +82,7 @@ impl Cases {
             profile,
             coverage,
         };
-        Suite::load(&path.unwrap_or_else(|| ".".into()), &selection)
+        Snapshot::read(&path.unwrap_or_else(|| ".".into()))?.with_whole_buses(whole).prepare(&selection)
     }
 }
 

@@ -59,6 +59,7 @@ pub fn every() -> Vec<&'static Code> {
         ironbird_compile::fault_codes::ALL,
         ironbird_compile::goal_codes::ALL,
         ironbird_compile::scenario_codes::ALL,
+        ironbird_compile::bus_codes::ALL,
         ironbird_foreign::codes::ALL,
         ironbird_generate::codes::ALL,
         ironbird_mutate::codes::ALL,

@@ -1,18 +1,21 @@
 //! The FMUs and tables that a project names, each read once.
 
 use crate::Inputs;
+use crate::databases::{Databases, Loaded};
 use crate::descriptions::Descriptions;
 use crate::scratch::Scratch;
 use crate::snapshot::{ProjectFile, unreadable};
 use crate::tables::{Tables, read_recording, split_sheet};
-use ironbird_compile::Resources;
+use ironbird_compile::{Resources, TakeFrame};
 use ironbird_diagnostic::{Diagnostic, FileId};
 use ironbird_evidence::record::InputKind;
 use ironbird_foreign::codes::CANNOT_UNPACK;
 use ironbird_formats::a2l::Description;
+use ironbird_formats::can::Database;
 use ironbird_formats::recording::{Options, Receiver, Wanted};
 use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{FmuSettings, Implementation, Interface};
+use ironbird_ir::model::Bus;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -30,6 +33,7 @@ pub(crate) struct Fmus {
     by_real_path: HashMap<PathBuf, Unpacked>,
     scratch: Option<Scratch>,
     tables: Tables,
+    databases: Databases,
     descriptions: Descriptions,
     inputs: Inputs,
 }
@@ -42,9 +46,14 @@ impl Fmus {
             by_real_path: HashMap::new(),
             scratch: None,
             tables: Tables::default(),
+            databases: Databases::default(),
             descriptions: Descriptions::default(),
             inputs: inputs.clone(),
         }
+    }
+
+    pub fn database_of(&self, bus: &Bus) -> &Arc<Database> {
+        self.databases.known(&self.resolve(bus.span.file, &bus.file)).expect("a bus is made from its file")
     }
 
     fn resolve(&self, from: FileId, path: &str) -> PathBuf {
@@ -72,6 +81,14 @@ impl Fmus {
 }
 
 impl Resources for Fmus {
+    fn frames(&mut self, from: FileId, path: &str, take: TakeFrame) -> Result<(), Diagnostic> {
+        crate::frame_logs::read(&self.resolve(from, path), &self.inputs, take)
+    }
+
+    fn database(&mut self, from: FileId, path: &str) -> Loaded {
+        self.databases.get(&self.resolve(from, path), &self.inputs)
+    }
+
     fn recording(
         &mut self,
         from: FileId,

@@ -46,7 +46,8 @@ impl Suite {
         let had_baseline = settings.baseline.is_some();
         options.baseline = options.baseline.take().or(settings.baseline.map(Baseline::Check));
         let shown_as = Path::new(&settings.project);
-        let suite = Snapshot::read_as(project.unwrap_or(shown_as), shown_as)?.prepare(&selection)?;
+        let snapshot = Snapshot::read_as(project.unwrap_or(shown_as), shown_as)?;
+        let suite = snapshot.with_whole_buses(options.frames.is_some()).prepare(&selection)?;
         if had_baseline && let Some(Baseline::Check(folder)) = &options.baseline {
             suite.inputs.record_baselines(folder)?;
         }

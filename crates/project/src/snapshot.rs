@@ -22,6 +22,7 @@ pub struct Snapshot {
     pub(crate) shown_as: PathBuf,
     /// Whether systems without a scenario are made ready to run too.
     pub(crate) builds_all: bool,
+    pub(crate) whole_buses: bool,
 }
 
 #[derive(Clone)]
@@ -60,6 +61,11 @@ impl Snapshot {
     /// Reads one file, whatever its language.
     pub(crate) fn of_file(path: &Path) -> Result<Self, Refusal> {
         Self::of_files(path, path, vec![path.into()])
+    }
+
+    /// Whether buses also send the cyclic messages that nothing names, as a log of their frames needs.
+    pub fn with_whole_buses(self, whole_buses: bool) -> Self {
+        Self { whole_buses, ..self }
     }
 
     pub fn sources(&self) -> &Sources {

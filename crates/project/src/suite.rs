@@ -6,8 +6,11 @@ use crate::{Inputs, Measured, Refusal, Selection, Snapshot, c, profile};
 use ironbird_compile::{Campaign, Compiled, Options, Profile, check_replaced, compile};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use ironbird_evidence::document::CampaignEntry;
+use ironbird_formats::can::Database;
+use ironbird_ir::model::Bus;
 use ironbird_ir::plan::Plan;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 /// Ready to run. It holds its FMUs unpacked until it is dropped.
 pub struct Suite {
@@ -30,7 +33,7 @@ pub struct Suite {
     pub(crate) counters: Option<Counters>,
     pub(crate) selection: Selection,
     pub(crate) shown_as: PathBuf,
-    _fmus: Fmus,
+    fmus: Fmus,
 }
 
 impl Snapshot {
@@ -38,18 +41,18 @@ impl Snapshot {
     pub fn prepare(self, selection: &Selection) -> Result<Suite, Refusal> {
         let profiles = profile::parse(selection.profile.as_deref().unwrap_or("mil"))?;
         let profile = profiles[0];
-        let Snapshot { mut sources, files, inputs, shown_as, builds_all } = self;
+        let Snapshot { mut sources, files, inputs, shown_as, builds_all, whole_buses } = self;
         let ids: Vec<_> = files.iter().map(|file| file.id).collect();
         let mut fmus = Fmus::new(&files, &inputs);
         let Compiled { mut plan, campaigns, automata, mut diagnostics, remarks, .. } =
-            compile(&mut sources, &ids, &Options { profile }, &mut fmus);
+            compile(&mut sources, &ids, &Options { profile, whole_buses }, &mut fmus);
         refuse_errors(&mut sources, &mut diagnostics)?;
         let entries = campaigns.iter().map(|campaign| entry(campaign, &plan)).collect();
         diagnostics.extend(selection.apply(&mut plan, &campaigns));
         refuse_errors(&mut sources, &mut diagnostics)?;
         let mut sil_plan = None;
         if let Some(&profile) = profiles.get(1) {
-            let mut sil = compile(&mut sources, &ids, &Options { profile }, &mut fmus);
+            let mut sil = compile(&mut sources, &ids, &Options { profile, whole_buses }, &mut fmus);
             refuse_errors(&mut sources, &mut sil.diagnostics)?;
             selection.apply(&mut sil.plan, &sil.campaigns);
             sil_plan = Some(sil.plan);
@@ -78,7 +81,7 @@ impl Snapshot {
             counters,
             selection: selection.clone(),
             shown_as,
-            _fmus: fmus,
+            fmus,
         };
         suite.measure_selected()?;
         Ok(suite)
@@ -89,6 +92,11 @@ impl Suite {
     /// Reads and prepares a project.
     pub fn load(project: &Path, selection: &Selection) -> Result<Self, Refusal> {
         Snapshot::read(project)?.prepare(selection)
+    }
+
+    /// What the DBC file of one of the plan's buses says.
+    pub fn database(&self, bus: &Bus) -> &Arc<Database> {
+        self.fmus.database_of(bus)
     }
 
     /// Every file that was read, with links resolved.

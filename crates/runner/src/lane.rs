@@ -2,6 +2,7 @@
 
 use crate::case::{Execution, Limits};
 use crate::compare::{Compare, Outputs, Recorder, Recording};
+use crate::frames::FrameLog;
 use crate::generated::demands;
 use crate::trace::Trace;
 use crate::watch::Watch;
@@ -135,9 +136,16 @@ impl<'a, 'b> Lane<'a, 'b> {
             let name = trace_name(index, &scenario.case_name(simulation.system.model, case.number));
             Trace::create(&folder.join(name), workload.options.trace_format, simulation.system, scenario, allowance)
         });
+        if let Some(logs) = &workload.options.frames {
+            let system = simulation.system;
+            let name = trace_name(index, &scenario.case_name(system.model, case.number));
+            simulation.frames =
+                system.model.buses.iter().map(|bus| FrameLog::create(logs, &name, system, bus)).collect();
+        }
         let limits = Limits { cancel: workload.cancel, timeout: workload.options.timeout };
         let mut outcome =
             Execution::new(simulation, scenario, trace.as_mut(), limits).run(case.number, workload.options.seed);
+        std::mem::take(&mut simulation.frames).into_iter().try_for_each(FrameLog::close)?;
         let timed_out = outcome.fault.as_ref().is_some_and(|fault| fault.cause == Cause::Timeout);
         if explains
             && !timed_out

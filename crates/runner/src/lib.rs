@@ -4,6 +4,7 @@ mod again;
 mod case;
 mod compare;
 mod fault;
+mod frames;
 mod generated;
 mod judge;
 mod lane;
@@ -20,6 +21,7 @@ mod worker;
 
 pub use again::run_again;
 pub use compare::Compare;
+pub use frames::FrameLogs;
 pub use generated::{build_generated, generated_c};
 pub use schedule::run;
 pub use simulation::{Simulation, Stimulus};
@@ -58,6 +60,7 @@ pub struct Options {
     /// Without `traces`: an existing folder that gets such a file for slow cases of foreign code that fail or fault.
     pub failure_traces: Option<PathBuf>,
     pub trace_format: TraceFormat,
+    pub frames: Option<FrameLogs>,
     pub compare: Option<Compare>,
     /// Whether each requirement's margin is worked out.
     pub robustness: bool,

@@ -5,6 +5,7 @@ mod faults;
 use crate::System;
 use crate::compare::Recorder;
 use crate::fault;
+use crate::frames::FrameLog;
 use crate::judge::Judge;
 use ironbird_codegen::Setup;
 use ironbird_ir::foreign::{Failed, Part};
@@ -50,6 +51,8 @@ pub struct Simulation<'a> {
     enablings: faults::Enablings,
     /// Gets the outputs of every tick.
     pub(crate) recorder: Option<Recorder>,
+    /// Get the frames of every tick.
+    pub(crate) frames: Vec<FrameLog<'a>>,
     pub(crate) judge: Option<Judge<'a>>,
 }
 
@@ -71,6 +74,7 @@ impl<'a> Simulation<'a> {
             halted: None,
             enablings: faults::Enablings::default(),
             recorder: None,
+            frames: Vec::new(),
             judge: Judge::new(system),
         }
     }
@@ -269,6 +273,9 @@ impl<'a> Simulation<'a> {
 
     /// Runs at most `ticks` ticks, at least one, and tells whether it ended on `stop`, one of the step's stops.
     pub fn advance(&mut self, ticks: u64, stop: Option<(ExprId, bool)>) -> Result<bool, Fault> {
+        if !self.frames.is_empty() {
+            return self.log_frames(ticks, stop);
+        }
         let Some(mut recorder) = self.recorder.take() else { return self.run_ticks(ticks, stop) };
         let stopped = self.prepare().and_then(|()| recorder.follow(self, ticks, stop));
         self.recorder = Some(recorder);

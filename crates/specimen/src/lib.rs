@@ -1,11 +1,13 @@
 //! Seeded random systems, for testing that the back ends agree.
 
+mod bus;
 mod component;
 mod expr;
 
 use fastrand::Rng;
 use ironbird_compile::{Options, Resources, compile};
 use ironbird_diagnostic::{Diagnostic, FileId, Sources};
+use ironbird_formats::can::{Database, dbc};
 use ironbird_ir::Value;
 use ironbird_ir::foreign::{Implementation, Interface};
 use ironbird_ir::model::{Model, Role, SignalId, Type};
@@ -24,7 +26,16 @@ impl Specimen {
     /// A system with `parts` parts. Some of its expressions can fault, and now and then they do.
     pub fn new(seed: u64, parts: usize) -> Specimen {
         let source = component::project(&mut Rng::with_seed(seed), parts);
-        let model = compile_system(&source);
+        Specimen::of(compile_system(&source), source)
+    }
+
+    /// A system that encodes its inputs into frames, and decodes them again. An extreme value does not fit.
+    pub fn with_bus(seed: u64) -> Specimen {
+        let (source, dbc) = bus::project(&mut Rng::with_seed(seed));
+        Specimen::of(compile_with_dbc(&source, &dbc), source + &dbc)
+    }
+
+    fn of(model: Model, source: String) -> Specimen {
         let own = |role| {
             let signals =
                 model.signals.iter().filter(|(_, signal)| signal.role == role && signal.instance.index() == 0);
@@ -48,9 +59,14 @@ impl Specimen {
     }
 }
 
-struct NoFiles;
+/// The text of every DBC file.
+struct Files<'a>(&'a str);
 
-impl Resources for NoFiles {
+impl Resources for Files<'_> {
+    fn database(&mut self, from: FileId, _: &str) -> Result<(Arc<Database>, Vec<Diagnostic>), Diagnostic> {
+        dbc::read(self.0, from).map(|(database, warnings)| (Arc::new(database), warnings))
+    }
+
     fn fmu(&mut self, _: FileId, path: &str) -> Result<(Arc<Interface>, Implementation), Diagnostic> {
         panic!("a specimen has no FMU, but names {path}")
     }
@@ -58,9 +74,13 @@ impl Resources for NoFiles {
 
 /// The first system in a source text. Panics with the diagnostics if the text has an error.
 pub fn compile_system(source: &str) -> Model {
+    compile_with_dbc(source, "")
+}
+
+pub fn compile_with_dbc(source: &str, dbc: &str) -> Model {
     let mut sources = Sources::default();
     let file = sources.add("specimen.ib", source);
-    let mut compiled = compile(&mut sources, &[file], &Options::default(), &mut NoFiles);
+    let mut compiled = compile(&mut sources, &[file], &Options::default(), &mut Files(dbc));
     let shown: Vec<String> = compiled.diagnostics.iter().map(|diagnostic| diagnostic.render(&sources, false)).collect();
     assert!(!compiled.has_errors(), "{source}\n{}", shown.join("\n"));
     compiled.plan.models.swap_remove(0)

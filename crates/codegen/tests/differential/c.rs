@@ -1,6 +1,6 @@
 //! Generated C.
 
-use crate::{assert_thorough, compare, demands, draw, seeds, start};
+use crate::{assert_thorough, compare, demands, draw, specimens, start};
 use fastrand::Rng;
 use ironbird_codegen::{Generated, Program, Setup};
 use ironbird_ir::lower::lower;
@@ -22,9 +22,10 @@ fn assert_starts_alike(specimen: &Specimen, step: &Step, generated: &Generated, 
 
 #[test]
 fn c_agrees_with_the_interpreter() {
-    assert_thorough(seeds(24).map(|seed| {
-        // Six parts are past the size at which a block is cut into functions.
-        compare(seed, [0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 6][seed as usize % 12], |specimen, step| {
+    // Six parts are past the size at which a block is cut into functions.
+    let parts = |seed| [0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 6][seed as usize % 12];
+    assert_thorough(specimens(24, 8, parts).map(|(seed, specimen)| {
+        compare(seed, specimen, |specimen, step| {
             let generated = Generated::load(&specimen.model, step).unwrap_or_else(|why| panic!("seed {seed}: {why}"));
             assert_starts_alike(specimen, step, &generated, seed);
             Box::new(generated)
@@ -35,8 +36,7 @@ fn c_agrees_with_the_interpreter() {
 #[test]
 fn c_draws_no_warning() {
     let folder = tempfile::tempdir().unwrap();
-    for seed in seeds(30) {
-        let specimen = Specimen::new(seed, seed as usize % 3);
+    for (seed, specimen) in specimens(30, 6, |seed| seed as usize % 3) {
         let files = Program::new(&specimen.model, &lower(&specimen.model, &demands(&specimen, seed))).files();
         files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
         let flags = "-std=c99 -pedantic -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -S".split(' ');

@@ -18,6 +18,12 @@ fn seeds(usual: u64) -> std::ops::Range<u64> {
     0..std::env::var("SPECIMENS").map_or(usual, |count| count.parse().unwrap())
 }
 
+/// So many systems with the number of parts that their seed gives, and then so many with a bus.
+fn specimens(plain: u64, buses: u64, parts: fn(u64) -> usize) -> impl Iterator<Item = (u64, Specimen)> {
+    let plain = seeds(plain).map(move |seed| (seed, Specimen::new(seed, parts(seed))));
+    plain.chain(seeds(buses).map(|seed| (seed, Specimen::with_bus(seed))))
+}
+
 /// Odd seeds leave the parameters open, and so test the work that is moved out of the tick.
 fn demands(specimen: &Specimen, seed: u64) -> Demands {
     Demands { tuned: specimen.params.iter().copied().filter(|_| seed % 2 == 1).collect(), ..Demands::default() }
@@ -44,8 +50,8 @@ fn start(step: &Step, tuned: &[(SignalId, Word)]) -> Result<Vec<Word>, Trap> {
 }
 
 /// How many ticks and traps were compared.
-fn compare(seed: u64, parts: usize, compile: impl Fn(&Specimen, &Step) -> Box<dyn Engine>) -> (u64, u64) {
-    let (specimen, mut rng) = (Specimen::new(seed, parts), Rng::with_seed(seed));
+fn compare(seed: u64, specimen: Specimen, compile: impl Fn(&Specimen, &Step) -> Box<dyn Engine>) -> (u64, u64) {
+    let mut rng = Rng::with_seed(seed);
     let mut demands = demands(&specimen, seed);
     let outputs = specimen.model.signals.iter().filter(|(_, signal)| signal.role == Role::Output);
     demands.injected = outputs.map(|(id, _)| id).filter(|_| seed.is_multiple_of(3) && rng.u8(..4) == 0).collect();
@@ -85,13 +91,14 @@ fn assert_thorough(counts: impl Iterator<Item = (u64, u64)>) {
 fn jit_agrees_with_the_interpreter() {
     // Eight parts are past the size at which a tick is compiled in pieces.
     let parts = |seed| [0, 0, 0, 1, 0, 1, 0, 0, 0, 8][seed as usize % 10];
-    assert_thorough(seeds(40).map(|seed| compare(seed, parts(seed), |_, step| Box::new(Jit::compile(step).unwrap()))));
+    let specimens = specimens(40, 20, parts);
+    assert_thorough(specimens.map(|(seed, one)| compare(seed, one, |_, step| Box::new(Jit::compile(step).unwrap()))));
 }
 
 #[test]
 fn lowering_keeps_the_rules_of_the_language() {
-    assert_thorough(seeds(150).map(|seed| {
-        let (specimen, mut rng) = (Specimen::new(seed, seed as usize % 3), Rng::with_seed(seed));
+    assert_thorough(specimens(150, 20, |seed| seed as usize % 3).map(|(seed, specimen)| {
+        let mut rng = Rng::with_seed(seed);
         let demands = demands(&specimen, seed);
         let step = lower(&specimen.model, &demands);
         let tuned = draw(&specimen, &demands.tuned, &mut rng);

@@ -31,6 +31,12 @@ impl<'a> Builder<'a> {
             Some(Global::Component(template)) => template,
             None if name.text == "fmu" => return self.declare_fmu(instance, &part.instance),
             None if name.text == "a2l" => return self.declare_a2l(instance, &part.instance),
+            None if name.text == "dbc" => {
+                let bus = self.open_bus(&instance, &part.instance)?;
+                let id = self.add_instance(instance, Scope::default());
+                self.buses.insert(id, bus);
+                return Ok(id);
+            }
             _ => return self.unknown_component(name),
         };
         self.check_nesting(template, name)?;
@@ -78,7 +84,7 @@ impl<'a> Builder<'a> {
         let components = self.namespace.globals().filter(|(_, global)| matches!(global, Global::Component(_)));
         self.refuse(
             error(codes::UNKNOWN_NAME, name.span, format!("there is no component `{}`", name.text))
-                .suggest(&name.text, components.map(|(name, _)| name).chain(["fmu", "a2l"])),
+                .suggest(&name.text, components.map(|(name, _)| name).chain(["fmu", "dbc", "a2l"])),
         )
     }
 

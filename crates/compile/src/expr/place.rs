@@ -63,12 +63,26 @@ impl Builder<'_> {
 
     /// The signals that an equation or a step names as its target, or whatever else the name stands for.
     pub fn target(&mut self, target: &ast::Target) -> Checked<Entity> {
+        self.narrowed(target, |this, place| this.as_target(place, &target.path))
+    }
+
+    /// The same for a name that is only watched, so that a bus's signal is the one received.
+    pub fn watched(&mut self, target: &ast::Target) -> Checked<Entity> {
+        self.narrowed(target, |_, place| Ok(place))
+    }
+
+    fn narrowed(
+        &mut self,
+        target: &ast::Target,
+        side: impl FnOnce(&mut Self, Place) -> Checked<Place>,
+    ) -> Checked<Entity> {
         let indices: Vec<_> = target.indices.iter().collect();
         match self.resolve_indexed(&target.path, &indices)? {
             (Entity::Signal(place), _) if self.facts[place.first.index()].constant => {
                 Ok(Entity::Const(self.model.signals[place.first].ty, 0))
             }
             (Entity::Signal(place), used) => {
+                let place = side(self, place)?;
                 indices[used..].iter().try_fold(place, |place, index| self.narrow(place, index)).map(Entity::Signal)
             }
             (other, _) => Ok(other),

@@ -3,6 +3,7 @@
 
 pub mod codes;
 mod effect;
+mod frames;
 mod names;
 mod operator;
 mod settings;
@@ -126,12 +127,10 @@ impl Builder<'_> {
     }
 
     /// `scenarios` are all that run on the system.
-    pub fn finish_faults<'s>(&mut self, scenarios: impl Iterator<Item = &'s Scenario>) {
+    pub fn finish_faults(&mut self, scenarios: &[&Scenario]) {
         if self.model.faults.is_empty() || self.report.has_errors() {
             return;
         }
-        let scenarios: Vec<&Scenario> = scenarios.collect();
-        self.note_watched_faults();
         let enabled: FxHashSet<usize> = scenarios.iter().flat_map(|one| enabled_by(&self.model, one)).collect();
         let _ = gather((0..self.model.faults.len()).map(|index| {
             let fault = &self.model.faults[index];
@@ -142,7 +141,7 @@ impl Builder<'_> {
             // A stand-in refuses only the selected tests that need what it has replaced.
             match unread(&self.model, fault).filter(|_| self.model.foreign.is_empty()) {
                 Some(diagnostic) => self.refuse(diagnostic),
-                None => self.finish_fault(index, &scenarios),
+                None => self.finish_fault(index, scenarios),
             }
         }));
     }

@@ -1,6 +1,7 @@
 //! The operators of faults, and what they take.
 
 use super::codes::BAD_OPERATOR;
+use crate::bus::Harm;
 use crate::report::error;
 use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::model::Type;
@@ -22,6 +23,7 @@ pub enum Kind {
     Quantise,
     Invert,
     BitFlip,
+    Frames(Harm),
 }
 
 /// The targets that an operator suits.
@@ -30,6 +32,7 @@ pub enum Targets {
     Signals,
     Numbers,
     NumbersAndBools,
+    Frames,
 }
 
 /// What A or B is.
@@ -78,6 +81,10 @@ const OPERATORS: &[Operator] = &[
     operator("quantise", Kind::Quantise, Targets::Numbers, 1, &[Sort::Amount, Sort::Amount]),
     operator("invert", Kind::Invert, Targets::NumbersAndBools, 0, &[]),
     operator("bit_flip", Kind::BitFlip, Targets::NumbersAndBools, 1, &[Sort::Bit, Sort::Amount]),
+    operator("drop", Kind::Frames(Harm::Drop), Targets::Frames, 0, &[Sort::Probability]),
+    operator("wrong_counter", Kind::Frames(Harm::WrongCounter), Targets::Frames, 0, &[Sort::Probability]),
+    operator("wrong_checksum", Kind::Frames(Harm::WrongChecksum), Targets::Frames, 0, &[Sort::Probability]),
+    operator("silent", Kind::Frames(Harm::Silence), Targets::Frames, 0, &[]),
 ];
 
 pub fn find(name: &ast::Name) -> Result<&'static Operator, Diagnostic> {

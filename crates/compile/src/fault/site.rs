@@ -4,6 +4,7 @@ use super::codes::{BAD_OPERATOR, BAD_TARGET};
 use super::operator::Operator;
 use crate::builder::Builder;
 use crate::declare::Blueprint;
+use crate::names::Entity;
 use crate::report::{Checked, error};
 use ironbird_ir::fault::{Extremes, Site};
 use ironbird_ir::model::{InstanceId, Role, Signal, SignalId, Type};
@@ -17,7 +18,10 @@ impl Builder<'_> {
         operator: &Operator,
         own: InstanceId,
     ) -> Checked<(String, Option<Site>)> {
-        let signal = self.faulty_signal(&effect.target)?;
+        if let Some(frames) = self.frame_target(effect, operator, own)? {
+            return Ok((frames, None));
+        }
+        let signal = self.faulty_signal(effect)?;
         let Signal { name, ty, unit, .. } = self.model.signals[signal].clone();
         if !operator.targets.hold(ty) {
             let message = format!("`{}` does not suit `{name}`, which is `{}`", operator.name, self.type_name(ty));
@@ -38,8 +42,14 @@ impl Builder<'_> {
         Ok((name, Some(Site { signal, reader, first: signal, len: 1, copy: signal, original, value, extremes })))
     }
 
-    fn faulty_signal(&mut self, target: &ast::Target) -> Checked<SignalId> {
-        let place = self.step_target(target, BAD_TARGET)?;
+    fn faulty_signal(&mut self, effect: &ast::Effect) -> Checked<SignalId> {
+        let target = &effect.target;
+        let place = match self.watched(target)? {
+            Entity::Signal(place) if effect.is_received && self.is_on_bus(place.first) && place.shift.is_none() => {
+                place
+            }
+            _ => self.step_target(target, BAD_TARGET)?,
+        };
         let (problem, hint) = if self.model.signals[place.first].is_static() {
             ("a parameter", "a parameter changes with `tune`".into())
         } else if !place.shape.is_empty() {
@@ -58,6 +68,7 @@ impl Builder<'_> {
             (Some(reader), ..) => self.resolve_part(reader).map(Some),
             (None, true, true) => Ok(Some(instance)),
             (None, false, is_input) => Ok(is_input.then(|| self.root())),
+            (None, true, false) if self.is_on_bus(signal) => Ok(None),
             (None, true, false) => {
                 let name = &self.model.signals[signal].name;
                 let message = format!("`{name}` is no input, so it is not clear who receives it");

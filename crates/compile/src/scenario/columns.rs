@@ -1,6 +1,7 @@
 //! Takes a table's columns for signals, as test vectors and sweeps both do.
 
 use crate::builder::Builder;
+use crate::expr::Place;
 use crate::report::{Checked, error};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_formats::codes::{AMBIGUOUS_COLUMN, BAD_VECTORS, UNKNOWN_COLUMN};
@@ -27,6 +28,7 @@ impl Builder<'_> {
         if table.lines.is_empty() {
             return self.refuse(error(BAD_VECTORS, path.span, format!("`{}` has no rows", table.header.file)));
         }
+        self.name_in_headings(&table.header.headings, path.span)?;
         Ok(table)
     }
 
@@ -68,6 +70,23 @@ impl Builder<'_> {
             Ok(rivals.into_iter().next().map(|(_, claim)| claim))
         };
         rivals.into_iter().map(best).collect()
+    }
+
+    /// Gives a `plain` column of a bus's signal to its sender, if the tests drive that and it has no column of its own.
+    pub(super) fn claim_senders<T: PartialEq>(
+        &mut self,
+        claims: &mut [Option<Claim<T>>],
+        plain: T,
+        span: Span,
+    ) -> Checked<()> {
+        let claimed: Vec<SignalId> = claims.iter().flatten().map(|claim| claim.1).collect();
+        for (_, signal, _) in claims.iter_mut().flatten().filter(|claim| claim.2 == plain) {
+            let sent = self.sent_side(Place::new(*signal, Vec::new()), span)?.first;
+            if self.is_free_input(sent) && !claimed.contains(&sent) {
+                *signal = sent;
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a column that names nothing, unless it is meant for people.

@@ -19,6 +19,10 @@ impl Builder<'_> {
                 format!("`{path}` belongs to a mission, and not to the system"),
             ));
         }
+        if self.buses.contains_key(&part) {
+            let refusal = error(BAD_PART_STEP, path.span, format!("`{path}` is a bus, which always runs"));
+            return self.refuse(refusal.hint("the faults `drop` and `silent` take its frames away"));
+        }
         let switch = self.stop_switch(part)?;
         match command {
             PartCommand::Reset => return Ok(Action::Reset { part }),

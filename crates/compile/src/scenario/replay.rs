@@ -56,6 +56,10 @@ impl Receiver for Collector {
 
 impl Builder<'_> {
     pub(super) fn replay(&mut self, written: &ast::Replay) -> Checked<Replay> {
+        if let Some(wishes) = self.frames_wished(written)? {
+            let Options { from, to, .. } = self.stretch(written)?;
+            return self.replay_frames(&written.file, [from, to], &wishes);
+        }
         let (path, span) = (&written.file.value, written.file.span);
         let (signals, wanted): (Vec<_>, Vec<_>) = match &written.targets[..] {
             [] => self.every_input(span)?,
@@ -108,6 +112,9 @@ impl Builder<'_> {
             let path = ast::Path { segments: vec![ast::Name { text: text.clone(), span }], span };
             let written = self.step_target(&ast::Target { path, indices: Vec::new(), span }, NOT_FREE)?;
             names.entry(written.first).or_default().push(text);
+        }
+        for (signal, name) in self.free_bus_signals(span)? {
+            names.entry(signal).or_default().push(name);
         }
         let free = self.model.signals.iter().map(|(id, _)| id);
         let free = free.filter(|&id| self.is_free_input(id) && !self.is_of_mission(id));

@@ -25,6 +25,7 @@ impl<'a> Builder<'a> {
         let lines = table.lines.iter().map(|&line| Value::Int(line as i64)).collect();
         let mut sweeps = vec![Sweep { target, values: SweepValues::List(lines) }];
         let mut claims = self.placed(self.claims(&table, &[("", "", ())]), span)?;
+        self.claim_senders(&mut claims, (), span)?;
         self.claim_new_names(&table, steps, &mut claims, span)?;
         for (position, claim) in claims.into_iter().enumerate() {
             match claim {

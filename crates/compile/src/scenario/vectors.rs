@@ -36,8 +36,9 @@ impl Builder<'_> {
         let (table, span) = (self.table_at(&written.file)?, written.file.span);
         let time = self.placed(table.header.time(), span)?.position;
         let ticks = self.placed(ticks(&table, time, self.model.tick), span)?;
-        let mut claims = Vec::new();
-        for (position, claim) in self.placed(self.claims(&table, &SPELLINGS), span)?.into_iter().enumerate() {
+        let (mut found, mut claims) = (self.placed(self.claims(&table, &SPELLINGS), span)?, Vec::new());
+        self.claim_senders(&mut found, Meaning::Plain, span)?;
+        for (position, claim) in found.into_iter().enumerate() {
             match claim {
                 _ if position == time => {}
                 Some(claim) => claims.push(claim),
@@ -101,6 +102,7 @@ impl Builder<'_> {
         }
         let tolerances = written.tolerances.iter().map(|(target, tolerance)| {
             let place = self.step_target(target, BAD_VECTORS)?;
+            let place = self.received_side(place, target.span)?;
             let ty = self.model.signals[place.first].ty;
             let expected = vectors.expectations.iter_mut().filter(|expected| place.holds(expected.column.signal));
             let expected: Vec<_> = expected.collect();

@@ -54,7 +54,9 @@ impl Flows {
     fn new(model: &Model, sites: &[Site]) -> Self {
         let around = model.machines.iter().map(|(id, machine)| (machine.active, states_of(model, id))).collect();
         let ports = model.foreign.values().flat_map(|part| &part.ports).filter(|port| port.flow == Flow::Input);
-        let observed: FxHashSet<_> = model.outputs().into_iter().chain(ports.flat_map(|port| port.signals())).collect();
+        let mut observed: FxHashSet<_> =
+            model.outputs().into_iter().chain(ports.flat_map(|port| port.signals())).collect();
+        observed.extend(model.signals.iter().filter(|(_, signal)| model.is_bus(signal.instance)).map(|(id, _)| id));
         let ends = sites.iter().map(|site| {
             let states = site.machine.map(|machine| states_of(model, machine)).unwrap_or_default();
             match site.assignment() {

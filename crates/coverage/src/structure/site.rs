@@ -68,7 +68,7 @@ impl Site {
 /// In the order of the tasks.
 pub(super) fn find(model: &Model) -> Vec<Site> {
     let mut sites = Vec::new();
-    for (position, task) in model.tasks.iter().enumerate() {
+    for (position, task) in model.tasks.iter().enumerate().filter(|(_, task)| !model.is_bus(task.instance)) {
         let mut add = |place, machine| sites.push(site(model, place, task.instance, machine));
         match task.work {
             Work::Equation(assignment) => add(Place::Equation(position, assignment), None),

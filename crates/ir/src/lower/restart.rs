@@ -65,7 +65,8 @@ impl<'a> Lowering<'a> {
             if role == Role::Input {
                 self.save(id, &mut out, &mut restore);
             }
-            if matches!(role, Role::Input | Role::Output | Role::Var | Role::Follower) {
+            let is_bus_state = role == Role::Probe && model.is_bus(model.signals[id].instance);
+            if is_bus_state || matches!(role, Role::Input | Role::Output | Role::Var | Role::Follower) {
                 let value = self.initial_value(id);
                 out.push(Statement::Store(self.written_slot(id), value));
                 self.publish(id, &mut out);

@@ -106,7 +106,7 @@ impl Lowering<'_> {
             self.put_in_image(machine.active, inactive);
         }
         for (id, signal) in model.signals.iter() {
-            if matches!(signal.role, Role::Input | Role::Output | Role::Var) && signal.initial.is_some() {
+            if matches!(signal.role, Role::Input | Role::Output | Role::Var | Role::Probe) && signal.initial.is_some() {
                 let value = self.initial_value(id);
                 if !self.put_in_image(id, value) {
                     self.start_with(id, value, &mut out);

@@ -1,5 +1,6 @@
 //! The upper level of the IR: one system with its parts expanded, its names resolved and its work in order.
 
+mod bus;
 mod channel;
 mod expr;
 mod machine;
@@ -8,6 +9,7 @@ mod replaced;
 mod signal;
 mod text;
 
+pub use bus::{Bus, Carried};
 pub use expr::{Assignment, Expr, ExprId, ExprKind, Index};
 pub use machine::{Machine, MachineId, State, StateId, Transition};
 pub use probe::GuardProbe;
@@ -39,6 +41,7 @@ pub struct Model {
     pub machines: Arena<Machine>,
     pub states: Arena<State>,
     pub foreign: Arena<ForeignPart>,
+    pub buses: Vec<Bus>,
     /// One tick of the system, in dependency order.
     pub tasks: Vec<Task>,
     /// Runs after the system in every tick of every case, and writes nothing that the system reads.

@@ -41,7 +41,7 @@ pub enum Role {
     Follower,
     /// A name that a scenario sweeps. Otherwise like a parameter.
     Local,
-    /// Added to watch the system, which never reads it. It has no name, unless it is a channel's label.
+    /// Added to watch the system, or as a bus's own state. No text can name it, unless it is a channel's label.
     Probe,
 }
 

@@ -4,7 +4,7 @@ use crate::exit::Exit;
 use crate::report::{Report, stored};
 use ironbird_evidence::record::Shard;
 use ironbird_evidence::{JsonSink, Sink};
-use ironbird_project::{Backend, Baseline, Refusal, RunOptions, SlurmOptions, Suite};
+use ironbird_project::{Backend, Baseline, FrameLogs, Refusal, RunOptions, SlurmOptions, Suite};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -21,6 +21,12 @@ pub struct Arguments {
     /// Write a CSV trace of each case into this folder
     #[arg(long, value_name = "DIR")]
     trace: Option<PathBuf>,
+    /// Write each case's CAN frames into this folder, a log for each bus
+    #[arg(long, value_name = "DIR")]
+    frames: Option<PathBuf>,
+    /// How those logs are written
+    #[arg(long, value_name = "FORMAT", requires = "frames", default_value = "candump", value_parser = ["candump", "asc"])]
+    frames_format: String,
     /// Keep each case's outputs in this folder, to hold later runs against
     #[arg(long, value_name = "DIR", conflicts_with = "baseline")]
     record_baseline: Option<PathBuf>,
@@ -73,6 +79,7 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
         seed: arguments.seed,
         junit: arguments.outputs.junit,
         traces: arguments.trace,
+        frames: arguments.frames.map(|folder| FrameLogs { folder, is_asc: arguments.frames_format == "asc" }),
         evidence: arguments.outputs.evidence,
         history: !arguments.no_history,
         shard: arguments.shard,
@@ -82,7 +89,7 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
     };
     let suite = match &arguments.request {
         Some(request) => Suite::load_request(request, arguments.cases.path.as_deref(), &mut options)?,
-        None => arguments.cases.load()?,
+        None => arguments.cases.load_with_buses(options.frames.is_some())?,
     };
     console.diagnose(&suite.sources, &suite.warnings);
     if arguments.slurm {

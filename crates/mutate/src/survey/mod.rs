@@ -22,7 +22,7 @@ struct Survey<'a> {
     faults: Vec<Fault>,
 }
 
-/// In source order. Requirements, tests and library blocks get none, and adding scenarios does not change the list.
+/// In source order. Requirements, tests, buses and library blocks get none, and adding scenarios does not change the list.
 pub fn survey(model: &Model, sources: &Sources) -> Vec<Fault> {
     let (mut writers, mut is_read) = (vec![None; model.signals.len()], vec![false; model.signals.len()]);
     for (position, task) in model.tasks.iter().enumerate() {
@@ -53,7 +53,8 @@ pub fn survey(model: &Model, sources: &Sources) -> Vec<Fault> {
 
 impl Survey<'_> {
     fn add(&mut self, kind: FaultKind, span: Span, description: String, change: Change) {
-        if span != Span::default() && !self.sources.file(span.file).path.starts_with("<library>") {
+        let is_written = span != Span::default() && !self.model.is_bus(self.instance);
+        if is_written && !self.sources.file(span.file).path.starts_with("<library>") {
             self.faults.push(Fault { kind, span, instance: self.instance, description, owner: self.owner, change });
         }
     }

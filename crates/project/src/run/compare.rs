@@ -28,7 +28,9 @@ impl Suite {
             }
             (Some(plan), None) => {
                 let traces = options.traces.as_ref().map(|folder| prepared(&folder.join("sil"))).transpose()?;
-                Some(Compare::WithSil(Box::new((plan.clone(), in_sil(plan, Options { traces, ..options.clone() })?))))
+                let frames = options.frames.as_ref().map(|logs| super::frames::below(logs, "sil")).transpose()?;
+                let sil = in_sil(plan, Options { traces, frames, ..options.clone() })?;
+                Some(Compare::WithSil(Box::new((plan.clone(), sil))))
             }
             (None, Some(Baseline::Record(folder))) => Some(Compare::RecordBaseline(prepared(folder)?)),
             (None, Some(Baseline::Check(folder))) if folder.is_dir() => {
@@ -46,7 +48,7 @@ impl Suite {
 }
 
 /// Absolute, since a worker runs in a folder of its own.
-fn prepared(folder: &Path) -> Result<PathBuf, Diagnostic> {
+pub(super) fn prepared(folder: &Path) -> Result<PathBuf, Diagnostic> {
     prepare_folder(folder).and_then(|()| std::path::absolute(folder)).map_err(|error| unwritable(folder, &error))
 }
 

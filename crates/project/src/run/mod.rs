@@ -1,6 +1,7 @@
 //! Runs a suite, and streams its outcomes.
 
 mod compare;
+mod frames;
 mod junit;
 mod one_trace;
 mod outlets;
@@ -16,7 +17,7 @@ use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::record::Shard;
 use ironbird_evidence::{Run, Sink, Summary};
 use ironbird_ir::outcome::Outcome;
-use ironbird_runner::{Backend, Options};
+use ironbird_runner::{Backend, FrameLogs, Options};
 use junit::JunitFile;
 use outlets::Outlets;
 pub(crate) use places::protect_sources;
@@ -43,6 +44,8 @@ pub struct RunOptions {
     pub junit: Option<PathBuf>,
     /// The folder that gets a CSV file for each case.
     pub traces: Option<PathBuf>,
+    /// Where each case's frames go. They are complete after [`crate::Snapshot::with_whole_buses`].
+    pub frames: Option<FrameLogs>,
     /// The folder that gets the evidence pack.
     pub evidence: Option<PathBuf>,
     /// Whether the run is kept in the project's history.
@@ -65,6 +68,7 @@ impl RunOptions {
             seed: 0,
             junit,
             traces,
+            frames: None,
             evidence,
             history: false,
             baseline: None,
@@ -88,7 +92,7 @@ impl Suite {
     ) -> Result<Summary, Refusal> {
         self.require_no_draft()?;
         let mut reports = self.open_reports(options)?;
-        let mut running = self.with_comparison(runner_options(options), options.baseline.as_ref())?;
+        let mut running = self.with_comparison(self.with_frames(options)?, options.baseline.as_ref())?;
         let _failure_traces = traces::watch_slow_cases(&self.plan, options, &mut running);
         let mut warnings = Vec::new();
         let mut recorder =
@@ -149,6 +153,7 @@ pub(crate) fn runner_options(options: &RunOptions) -> Options {
         seed: options.seed,
         traces: options.traces.clone(),
         failure_traces: None,
+        frames: None,
         trace_format: Default::default(),
         compare: None,
         robustness: options.robustness,

@@ -72,7 +72,7 @@ impl Traces {
         let should_stop = || cancel.load(Ordering::Relaxed) || Instant::now() > deadline;
         let indices: Vec<u64> = missing.iter().map(|&(place, _)| chosen[place].case).collect();
         let again = Scratch::new().and_then(|scratch| {
-            let options = Options { traces: Some(scratch.path().into()), ..options.clone() };
+            let options = Options { traces: Some(scratch.path().into()), frames: None, ..options.clone() };
             Ok((run_again(plan, &indices, &options, &should_stop)?, scratch))
         });
         for (turn, (place, first)) in missing.iter().enumerate() {

@@ -96,6 +96,10 @@ impl Suite {
         command.extend(["--request", "request.json", "--no-history"].map(OsString::from));
         command.extend(options.jobs.map(|jobs| format!("--jobs={jobs}").into()));
         command.extend(options.traces.iter().flat_map(|folder| ["--trace".into(), folder.into()]));
+        if let Some(logs) = &options.frames {
+            let format = if logs.is_asc { "--frames-format=asc" } else { "--frames-format=candump" };
+            command.extend(["--frames".into(), logs.folder.clone().into(), format.into()]);
+        }
         if let Some(Baseline::Record(folder)) = &options.baseline {
             command.extend(["--record-baseline".into(), folder.into()]);
         }
@@ -120,7 +124,7 @@ fn only_shard(options: &RunOptions, shard: Option<Shard>, evidence: Option<PathB
 fn with_full_paths(options: &RunOptions) -> io::Result<RunOptions> {
     let mut options = options.clone();
     let baseline = options.baseline.iter_mut().map(|(Baseline::Record(folder) | Baseline::Check(folder))| folder);
-    for folder in baseline.chain(&mut options.traces) {
+    for folder in baseline.chain(&mut options.traces).chain(options.frames.iter_mut().map(|logs| &mut logs.folder)) {
         *folder = std::path::absolute(&folder)?;
     }
     Ok(options)

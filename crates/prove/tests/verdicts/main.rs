@@ -1,5 +1,6 @@
 //! The prover from outside, with a real Z3, and cvc5 as a second opinion on its proofs.
 
+mod bus;
 mod exhaustive;
 mod known;
 
@@ -30,7 +31,10 @@ struct Subject {
 
 impl Subject {
     fn new(source: &str) -> Subject {
-        let model = ironbird_specimen::compile_system(source);
+        Subject::of(ironbird_specimen::compile_system(source))
+    }
+
+    fn of(model: Model) -> Subject {
         let step = lower(&model, &Demands::default());
         let mut initial = step.image.clone();
         for block in [&step.derive, &step.initialise, &step.prepare] {
