@@ -51,7 +51,11 @@ pub fn lines(report: &Generated, spent: Duration) -> Vec<String> {
             .line(colour, &format!("{} ({})", printable(same[0]), counted(same.len() as u64, "test")));
     }
     let (counts, total) = (report.counts, counted(report.obligations.len() as u64, "obligation"));
-    let counts = format!("{} covered, {} unreachable, {} unknown", counts.covered, counts.unreachable, counts.unknown);
+    let mut counts =
+        format!("{} covered, {} unreachable, {} unknown", counts.covered, counts.unreachable, counts.unknown);
+    // These decide the verdict too.
+    let violated = report.requirements.values().filter(|found| found.status == Status::Violated).count();
+    counts.extend((violated > 0).then(|| format!("; {} violated", counted(violated as u64, "requirement"))));
     text += &Label::of_run(report.verdict).line(colour, &format!("{total} in {:.2} s: {counts}", spent.as_secs_f64()));
     text.lines().map(String::from).collect()
 }

@@ -7,6 +7,7 @@ use ironbird_diagnostic::{Diagnostic, Span, nearest};
 
 /// More than this means a file that is not in this language.
 const MAX_ERRORS: usize = 100;
+const TEMPORAL: [&str; 6] = ["always", "eventually", "next", "historically", "once", "previously"];
 
 impl Parser<'_> {
     pub(super) fn report(&mut self, error: Diagnostic) {
@@ -79,6 +80,11 @@ impl Parser<'_> {
         let hint = match text {
             "==" | ":=" | ":" if self.wanted.contains(&"=") => "`=` gives a value, and `==` compares",
             "=>" if self.wanted.contains(&"->") => "the arrow is `->`",
+            "->" if !self.token().starts_line && self.wanted.contains(&")") => "an implication is written `=>`",
+            _ if TEMPORAL.contains(&previous.text) && !self.token().starts_line => {
+                "a temporal operator takes its formula in parentheses, as in `always(x < 5)`"
+            }
+            _ if previous.text == "wait" && self.class() == Class::Number => "to let time pass, write `run`",
             "." if previous.class == Class::Number || self.following().class == Class::Number => {
                 "a decimal point has a digit on each side, as in `0.5` and `5.0`"
             }
