@@ -65,7 +65,8 @@ fn descriptions_that_are_wrong_or_unsupported() {
         (r#"name="x""#, r#"name="y""#, codes::BAD_DESCRIPTION, "a second variable is named `y`"),
         (r#"fmiVersion="2.0""#, r#"fmiVersion="1.0""#, codes::UNSUPPORTED_FMU, "FMI 1.0"),
         ("<CoSimulation", "<ScheduledExecution", codes::UNSUPPORTED_FMU, "co-simulation"),
-        (r#"modelIdentifier="probe""#, r#"modelIdentifier="../x""#, codes::NO_BINARY, "lacks its library"),
+        (r#"modelIdentifier="probe""#, r#"modelIdentifier="../x""#, codes::BAD_DESCRIPTION, "`../x` is not a valid"),
+        (r#"modelIdentifier="probe""#, r#"modelIdentifier="x""#, codes::NO_BINARY, "lacks its library"),
     ] {
         assert_refused(&archive(2, &description(2).replace(old, new)), code, words);
     }
