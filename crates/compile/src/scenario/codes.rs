@@ -6,7 +6,7 @@ ironbird_diagnostic::codes! {
          Neither holds the other, or a step that speaks of the whole scenario, such as `sweep` or `verifies`.";
     BAD_CALL = "IB1902":
         "`call` names a scenario of the same system, and gives each parameter that has no default a value by name. \
-         A parameter is a single value.";
+         A parameter is a single value, and has a past only if it is given a constant or a swept name.";
     RECURSION = "IB1903":
         "A scenario calls itself, directly or through others. A call is written out in place, so this would never end.";
     TOO_MANY_CALLS = "IB1904":

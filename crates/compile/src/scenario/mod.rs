@@ -43,6 +43,10 @@ struct Draft<'a> {
     position: Position,
     /// The called scenarios that are being written out, outermost first.
     callees: Vec<&'a ast::Scenario>,
+    /// The locals behind parameters that have one value all through a case.
+    steady: FxHashSet<SignalId>,
+    /// Those that a step gives their value.
+    computed: FxHashSet<SignalId>,
     /// A tick may have run.
     started: bool,
     /// A change that no tick has seen yet.
@@ -145,6 +149,7 @@ impl<'a> Builder<'a> {
 
     fn emit(&mut self, actions: Vec<Action>, span: Span, draft: &mut Draft) {
         self.adopt_followers(draft);
+        self.check_followed_parameters(span, draft);
         for action in actions {
             let observed = self.observed(&action, draft);
             let mut instruction = Instruction { observed, action, position: draft.position, span };

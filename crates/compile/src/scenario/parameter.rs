@@ -10,7 +10,8 @@ use crate::expr::Place;
 use crate::names::Entity;
 use crate::report::{Checked, error, gather, warning};
 use ironbird_diagnostic::Span;
-use ironbird_ir::model::{ExprId, Role, SignalId};
+use ironbird_ir::model::{ExprId, ExprKind, Role, Signal, SignalId};
+use ironbird_ir::op::Unary;
 use ironbird_ir::scenario::Action;
 use ironbird_syntax::ast::{self, Step, StepKind};
 
@@ -79,38 +80,67 @@ impl<'a> Builder<'a> {
             return self.refuse(error(DUPLICATE, name.span, message).hint("give the parameter another name"));
         }
         let signal = self.parameter_signal(parameter, draft)?;
-        let constant = match (argument, &parameter.initial) {
+        let entity = match (argument, &parameter.initial) {
             (Argument::Given(value, span), _) => self.give_parameter(signal, value, span, draft)?,
             (Argument::Default, Some(default)) => {
                 let value = self.scalar(default)?;
                 self.give_parameter(signal, value, parameter.span, draft)?
             }
-            _ => None,
+            _ => {
+                draft.steady.insert(signal);
+                Entity::Signal(Place::new(signal, Vec::new()))
+            }
         };
-        self.own_names.insert(&name.text, constant.unwrap_or(Entity::Signal(Place::new(signal, Vec::new()))));
+        self.own_names.insert(&name.text, entity);
         Ok(())
     }
 
-    /// Gives a constant, or else adds the step that keeps the value.
-    fn give_parameter(
-        &mut self,
-        signal: SignalId,
-        value: ExprId,
-        span: Span,
-        draft: &mut Draft,
-    ) -> Checked<Option<Entity>> {
+    /// What the parameter's name stands for. A step keeps any value that is no constant, and checks its range.
+    fn give_parameter(&mut self, signal: SignalId, value: ExprId, span: Span, draft: &mut Draft) -> Checked<Entity> {
         let ty = self.model.signals[signal].ty;
         let value = self.convert(value, ty)?;
         self.check_units(signal, value, span);
-        if let Some(word) = self.constant(value)? {
+        let steady = if let Some(word) = self.constant(value)? {
             self.check_range(signal, word, self.span(value))?;
             // A constant has no unit to hold against that of a signal.
             if self.model.signals[signal].unit.is_none() {
-                return Ok(Some(Entity::Const(ty, word)));
+                return Ok(Entity::Const(ty, word));
             }
+            self.literal(ty, word, span)
+        } else {
+            self.emit(vec![Action::Let { signal, value }], span, draft);
+            if !self.is_steady(value, draft) {
+                draft.computed.insert(signal);
+                return Ok(Entity::Signal(Place::new(signal, Vec::new())));
+            }
+            self.copy(value)?
+        };
+        // This one has its value from time 0, so `rising` and `prev` see no change at the call.
+        self.make_room(1, 0, span)?;
+        let own = self.add_signal(Signal { range: None, initial: Some(steady), ..self.model.signals[signal].clone() });
+        draft.steady.insert(own);
+        Ok(Entity::Signal(Place::new(own, Vec::new())))
+    }
+
+    /// Whether an argument just hands on a name that keeps its value for the whole case.
+    fn is_steady(&self, value: ExprId, draft: &Draft) -> bool {
+        match self.model.exprs[value].kind {
+            ExprKind::Unary(Unary::ToReal, widened) => self.is_steady(widened, draft),
+            ExprKind::Signal(source) if self.model.signals[source].role == Role::Local => {
+                draft.steady.contains(&source) || draft.scenario.sweeps.iter().any(|sweep| sweep.target == source)
+            }
+            _ => false,
         }
-        self.emit(vec![Action::Let { signal, value }], span, draft);
-        Ok(None)
+    }
+
+    /// An edge would show where the call gave the parameter its value, though no signal had changed.
+    pub(super) fn check_followed_parameters(&mut self, span: Span, draft: &Draft) {
+        if let Some(&signal) = draft.followed.iter().find(|signal| draft.computed.contains(signal)) {
+            let name = &self.model.signals[signal].name;
+            let message = format!("`{name}` is worked out at the call, so it has no past for `prev` or an edge");
+            let hint = "pass a constant or a swept name, or compare with the parameter outside `prev`";
+            self.complain(error(BAD_CALL, span, message).hint(hint));
+        }
     }
 
     /// All calls share it, since no scenario is under way twice.
