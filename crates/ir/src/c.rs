@@ -70,3 +70,9 @@ pub struct Built {
     /// The sources and every header that they read, but for the system's.
     pub files: Vec<PathBuf>,
 }
+
+impl Variable {
+    pub fn is_calibrated(&self) -> bool {
+        self.flow == Flow::Param && self.access.is_some()
+    }
+}

@@ -4,6 +4,7 @@
 //! of the part that it is *tied* to. A characteristic has a second signal, its *request*, which `tune` and `sweep`
 //! change, and which drives the parameter or the memory through the raw value.
 
+mod bounds;
 mod check;
 mod request;
 mod scale;

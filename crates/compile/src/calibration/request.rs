@@ -1,12 +1,12 @@
 //! Calibrating: a characteristic's request, its limits, and its way through the raw value.
 
 use super::Named;
+use super::bounds::Bounds;
 use crate::builder::Builder;
 use crate::declare::Blueprint;
 use crate::expr::Place;
 use crate::report::{Checked, error};
 use ironbird_diagnostic::Span;
-use ironbird_formats::a2l::Variable;
 use ironbird_formats::a2l::codes::BAD_CALIBRATION;
 use ironbird_ir::calibration::{Curve, Drive, Number, Operator, UNCALIBRATED};
 use ironbird_ir::foreign::Flow;
@@ -16,37 +16,6 @@ use ironbird_ir::{Range, Value, Word};
 
 /// Multiplying by this splits a double after the 24 bits of a float (Veltkamp).
 const FLOAT_SPLITTER: f64 = (1u64 << 29) as f64 + 1.0;
-
-/// What lies within the A2L's limits, its table and its data type.
-struct Bounds<'v> {
-    to_raw: &'v Curve,
-    physical: [f64; 2],
-    raw: [f64; 2],
-}
-
-impl<'v> Bounds<'v> {
-    fn of(variable: &'v Variable) -> Result<Self, &'static str> {
-        let (conversion, (least, greatest)) = (&variable.conversion, variable.record.range());
-        let to_raw = conversion.raw.as_ref().ok_or("its conversion gives a physical value no single raw one")?;
-        let (from, to) = conversion.span.unwrap_or(variable.limits);
-        let limits = [variable.limits.0.max(from), variable.limits.1.min(to)];
-        let raw = limits.map(|limit| to_raw.at(limit).clamp(least, greatest));
-        let physical = [0, 1]
-            .map(|end| if raw[end] == to_raw.at(limits[end]) { limits[end] } else { conversion.physical.at(raw[end]) });
-        let mut raw = [raw[0].min(raw[1]), raw[0].max(raw[1])];
-        if !matches!(variable.record.field().number, Number::Float(_)) {
-            // A limit that is printed with few digits must not lose the raw value that it stands for.
-            raw = [(raw[0] - 1e-3).ceil(), (raw[1] + 1e-3).floor()];
-        }
-        let fits =
-            limits[0] <= physical[0] && physical[0] <= physical[1] && physical[1] <= limits[1] && raw[0] <= raw[1];
-        fits.then_some(Self { to_raw, physical, raw }).ok_or("no raw value lies within its limits")
-    }
-
-    fn holds(&self, physical: f64) -> bool {
-        (self.physical[0]..=self.physical[1]).contains(&physical)
-    }
-}
 
 impl Builder<'_> {
     /// For what shows a characteristic, the same elements of its request. Any other place stays as it is.
@@ -72,7 +41,7 @@ impl Builder<'_> {
             _ if named.tie.as_ref().is_some_and(|tie| driven.contains_key(&tie.first)) => {
                 Err("another characteristic is tied to the same parameter")
             }
-            found => found.and_then(|bounds| Ok((allowed(named, &bounds)?, bounds))),
+            found => found.and_then(|bounds| Ok((bounds.allowed(&named.scale)?, bounds))),
         };
         let ((range, gaps), bounds) = bounds.or_else(|cause| {
             self.refuse(error(BAD_CALIBRATION, span, format!("`{}` cannot be calibrated: {cause}", named.name)))
@@ -151,7 +120,7 @@ impl Builder<'_> {
             self.widen(request)
         };
         let physical = self.curve(&named.scale.physical(), number)?;
-        let exact = self.curve(bounds.to_raw, physical)?;
+        let exact = self.curve(&bounds.to_raw, physical)?;
         let [least, greatest] = bounds.raw.map(|bound| self.real(bound, span));
         let above = self.binary(Binary::Max, exact, least, span);
         let within = self.binary(Binary::Min, above, greatest, span);
@@ -219,27 +188,3 @@ impl Builder<'_> {
     }
 }
 
-/// The range of a request, and the variants within it that the limits forbid.
-fn allowed(named: &Named, bounds: &Bounds) -> Result<(Option<Range>, Vec<Word>), &'static str> {
-    const NONE: &str = "no value of its parameter's type lies within its limits";
-    let (scale, [least, greatest]) = (&named.scale, bounds.physical);
-    let ints = |min, max| Some(Range { min: Value::Int(min), max: Value::Int(max) });
-    match scale.ty {
-        Type::Real => Ok((Some(Range { min: Value::Real(least), max: Value::Real(greatest) }), Vec::new())),
-        Type::Bool if bounds.holds(0.0) && bounds.holds(1.0) => Ok((None, Vec::new())),
-        Type::Bool => Err("a bool needs both 0 and 1 within its limits"),
-        Type::Int | Type::Duration => {
-            let (min, max) =
-                ((least * scale.factor - 1e-3).ceil() as i64, (greatest * scale.factor + 1e-3).floor() as i64);
-            (min <= max).then(|| (ints(min, max), Vec::new())).ok_or(NONE)
-        }
-        Type::Enum(_) => {
-            let holds = |&raw: &f64| bounds.holds(raw);
-            let (min, max) =
-                scale.variants.iter().position(holds).zip(scale.variants.iter().rposition(holds)).ok_or(NONE)?;
-            let gaps =
-                (min..max).filter(|&position| !holds(&scale.variants[position])).map(|position| position as Word);
-            Ok((ints(min as i64, max as i64), gaps.collect()))
-        }
-    }
-}

@@ -119,9 +119,10 @@ impl<'a> Job<'a> {
                     }
                 }
             }
-            homeless.retain(|item, _| !tried.contains(item));
+            homeless.retain(|item, _| !tried.contains(item) || self.items[*item].is_everywhere);
             objects.push(object);
         }
+        homeless.retain(|&item, _| !self.items[item].is_everywhere);
         let unbound = homeless.into_iter().map(|(item, reason)| {
             let Item { written, variable, .. } = self.items[item];
             (written.clone(), variable.cloned(), reason.unwrap_or_default())

@@ -40,7 +40,7 @@ impl Loaded {
             |name: &str| unsafe { library.get::<Entry>(name) }.map(|entry| *entry).map_err(crate::library::explain);
         let (start, step, tune, finish) =
             (entry("ib_start")?, entry("ib_step")?, entry("ib_tune")?, entry("ib_finish")?);
-        let calibrates = variables.iter().any(|one| one.flow == Flow::Param && one.access.is_some());
+        let calibrates = variables.iter().any(Variable::is_calibrated);
         let pristine = platform::writable_data(step as usize, calibrates).map(|ranges| {
             let save = |range: std::ops::Range<usize>| {
                 // SAFETY: this is a mapped part of the library, in which no code is running.

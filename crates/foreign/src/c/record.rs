@@ -9,6 +9,7 @@ use ironbird_ir::foreign::Flow;
 const OTHER_MEMBERS: i64 = -1;
 const OTHER_POINTS: i64 = -2;
 const NO_BOOL: i64 = -3;
+const TWINS: i64 = -4;
 
 fn c_type(number: Number) -> String {
     match number {
@@ -27,7 +28,7 @@ fn in_words(number: Number) -> String {
 }
 
 /// The body of an item. `fetch` turns `ib_x` into the port's word, and `word` is that of element `ib_i`.
-pub fn transfer(variable: &Variable, access: &Access, word: &str, fetch: &str) -> String {
+pub fn transfer(number: usize, variable: &Variable, access: &Access, word: &str, fetch: &str) -> String {
     let (symbol, record) = (&variable.place.text, &access.record);
     let fields = record.fields.iter().enumerate();
     let fields: String =
@@ -50,7 +51,8 @@ pub fn transfer(variable: &Variable, access: &Access, word: &str, fetch: &str) -
     } else {
         let as_stored = if record.mask.is_some() { String::new() } else { format!("({own})") };
         format!(
-            "const double ib_x = {word}; if (ib_x == {UNCALIBRATED:?}) continue; \
+            "extern int ib_twins_{number}; const double ib_x = {word}; if (ib_x == {UNCALIBRATED:?}) continue; \
+             IB_REFUSE(ib_twins_{number}, {TWINS}, 0) \
              IB_REFUSE(_Generic(IB_NUMBER(*ib_leaf, int), _Bool: ib_x > 1, default: 0), {NO_BOOL}, ib_x) \
              if (ib_stepping) {{ IB_REQUIRE({raw} == {as_stored}ib_x, {raw}) }} else {cell} = {stored};"
         )
@@ -64,6 +66,15 @@ pub fn transfer(variable: &Variable, access: &Access, word: &str, fetch: &str) -
         assertions(variable, record),
         record.offset,
         checks(symbol, record),
+    )
+}
+
+/// For every source that knows a calibrated symbol. As the library loads, it finds out whether all mean one variable.
+pub fn twin_search(number: usize, symbol: &str) -> String {
+    format!(
+        "__attribute__((weak)) int ib_twins_{number}; __attribute__((weak)) const volatile void *ib_home_{number}; \
+         __attribute__((constructor)) static void ib_search_{number}(void) {{ \
+         ib_twins_{number} |= ib_home_{number} && ib_home_{number} != &{symbol}; ib_home_{number} = &{symbol}; }}"
     )
 }
 
@@ -113,23 +124,27 @@ fn assertions(variable: &Variable, record: &Record) -> String {
     all.into_iter().map(|(condition, cause)| format!("_Static_assert({condition}, \"{cause}\"); ")).collect()
 }
 
-/// A struct's members have no names here. So a second one is given 1, 2, 3..., which must read back through the record.
+/// A struct's members have no names here. So one more is given 1, 2, 3... and another -1.0 throughout, which GCC makes
+/// 0 where there is no sign. Both must read back through the record.
 fn checks(symbol: &str, record: &Record) -> String {
     let (mut text, mut before) = (String::new(), 0);
     for (at, field) in record.fields.iter().enumerate() {
-        let count = field.count;
+        let [counted, signed] = ["counted", "signed"].map(|probe| format!("((const volatile ib_record *)&ib_{probe})->ib_{at}[ib_i]"));
+        let (count, minds_sign) = (field.count, u8::from(!record.is_labelled));
+        let negative = if matches!(field.number, Number::Unsigned(_)) { 0 } else { -1 };
         text += &format!(
             "if (IB_IS_STRUCT(*ib_leaf) && !ib_stepping) for (long long ib_i = 0; ib_i < {count}; ib_i++) \
-             IB_REFUSE(((const volatile ib_record *)&ib_probe)->ib_{at}[ib_i] != ({before} + ib_i) % 100 + 1, {OTHER_MEMBERS}, 0) "
+             IB_REFUSE({counted} != ({before} + ib_i) % 100 + 1 || (IB_IS_GCC && {minds_sign} && {signed} != {negative}), \
+             {OTHER_MEMBERS}, 0) "
         );
         if let Some(points) = field.points {
-            text +=
-                &format!("IB_REFUSE(ib_stepping && ib_at->ib_{at}[0] != {points}, {OTHER_POINTS}, ib_at->ib_{at}[0]) ");
+            let held = format!("ib_at->ib_{at}[0]");
+            text += &format!("IB_REFUSE(ib_stepping && {held} != {points}, {OTHER_POINTS}, {held}) ");
         }
         before += u64::from(count);
     }
-    let values: Vec<_> = (0..before).map(|at| (at % 100 + 1).to_string()).collect();
-    format!("static const __typeof__({symbol}) ib_probe = {{ {} }}; {text}", values.join(","))
+    let (counted, signed): (String, String) = (0..before).map(|at| (format!("{},", at % 100 + 1), "-1.0,")).unzip();
+    format!("static const __typeof__({symbol}) ib_counted = {{ {counted} }}, ib_signed = {{ {signed} }}; {text}")
 }
 
 fn expression(curve: &Curve) -> String {
@@ -162,6 +177,7 @@ pub fn failure(variable: &Variable, element: i64, value: f64) -> String {
             format!("`{symbol}` says that an axis has {value} points, and the A2L gives `{port}` another number")
         }
         (NO_BOOL, _) => format!("`{symbol}` is a bool, which cannot hold the raw value {value} of `{port}`"),
+        (TWINS, _) => format!("several sources have a `{symbol}` of their own, and `{port}` would reach only one"),
         (_, Flow::Output) => format!("{which}`{symbol}` gives {value}, for which `{port}` has no value"),
         _ => format!("the calibration of {which}`{port}` was overwritten: `{symbol}` holds the raw value {value}"),
     }

@@ -60,3 +60,8 @@ struct ib_refusal { long long ib_element; double ib_value; };
 #define IB_IS_LIKE(ib_x, ib_type, ib_minds_sign) \
     (sizeof(ib_x) == sizeof(ib_type) && IB_IS_REAL(ib_x) == IB_IS_REAL((ib_type)0) \
      && (!(ib_minds_sign) || IB_IS_REAL(ib_x) || ((__typeof__(ib_x))-1 < 0) == ((ib_type)-1 < 0)))
+#ifdef __clang__
+#define IB_IS_GCC 0
+#else
+#define IB_IS_GCC 1
+#endif

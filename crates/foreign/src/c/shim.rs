@@ -14,9 +14,11 @@ pub struct Item<'a> {
     pub written: &'a Written,
     pub variable: Option<&'a Variable>,
     pub code: String,
+    /// It follows every source that it can, and need follow none.
+    pub is_everywhere: bool,
 }
 
-/// The variables, then the step functions, then `init` and `terminate`.
+/// The variables, then the step functions, then `init` and `terminate`, then the searches for twins.
 pub fn items(code: &CCode) -> Vec<Item<'_>> {
     let transfers = code
         .variables
@@ -25,11 +27,15 @@ pub fn items(code: &CCode) -> Vec<Item<'_>> {
         .map(|(at, found)| (&found.place, Some(found), transfer(at, found, code.layout)));
     let functions = code.steps.iter().map(|step| &step.call).chain(&code.init).chain(&code.terminate);
     let bodies = transfers.chain(functions.map(|function| (function, None, call(&function.text))));
-    let item = |(number, (written, variable, body)): (usize, (_, _, String))| {
-        let code = format!("#line {} \"{ITEMS_FILE}\"\nIB_ITEM(ib_item_{number}) {{ {body} return 0; }}\n", number + 1);
-        Item { written, variable, code }
+    let once = bodies.enumerate().map(|(number, (written, variable, body))| {
+        (written, variable, format!("IB_ITEM(ib_item_{number}) {{ {body} return 0; }}"), false)
+    });
+    let calibrated = code.variables.iter().enumerate().filter(|(_, found)| found.is_calibrated());
+    let searches = calibrated.map(|(at, found)| (&found.place, Some(found), super::record::twin_search(at, &found.place.text), true));
+    let item = |(number, (written, variable, text, is_everywhere)): (usize, (_, _, String, _))| {
+        Item { written, variable, code: format!("#line {} \"{ITEMS_FILE}\"\n{text}\n", number + 1), is_everywhere }
     };
-    bodies.enumerate().map(item).collect()
+    once.chain(searches).enumerate().map(item).collect()
 }
 
 /// Taking the address refuses a function that has not been declared.
@@ -79,7 +85,7 @@ fn transfer(position: usize, variable: &Variable, layout: Option<Layout>) -> Str
         _ => "INT",
     };
     if let Some(access) = &variable.access {
-        return super::record::transfer(variable, access, &word, &format!("IB_FETCH_{kind}(ib_x, {word})"));
+        return super::record::transfer(position, variable, access, &word, &format!("IB_FETCH_{kind}(ib_x, {word})"));
     }
     let (loops, element) = elements(variable, layout);
     let conversion = match variable.flow {
@@ -112,7 +118,7 @@ pub fn entries(code: &CCode, ending: &str) -> String {
     // A pointer may lead nowhere until `init` has run.
     let early = move_all(&|found| found.flow != Flow::Output && !found.place.text.contains(['>', '*']));
     // While stepping, these only look whether their calibrations still stand.
-    let guards = move_all(&|found| found.flow == Flow::Param && found.access.is_some());
+    let guards = move_all(&Variable::is_calibrated);
     let init = code.init.iter().map(|_| invoke(variables + steps)).collect::<String>();
     let ends = variables + steps + code.init.iter().len();
     let terminate = code.terminate.iter().map(|_| invoke(ends)).collect::<String>();

@@ -8,10 +8,12 @@ use ironbird_ir::calibration::Curve;
 #[derive(Clone, Debug)]
 pub struct Conversion {
     pub physical: Curve,
-    /// Not yet rounded. Absent if a physical value does not tell its raw one.
+    /// Not yet rounded. Absent if there are choices, or if a physical value does not tell its raw one.
     pub raw: Option<Curve>,
     /// The least and greatest physical value that a table has.
     pub span: Option<(f64, f64)>,
+    /// Of a table that does not interpolate: each physical value with its raw one, in rising order of the first.
+    pub choices: Vec<(f64, f64)>,
     /// Of a verbal conversion, whose physical values are its raw ones: each label with its least and greatest.
     pub labels: Vec<(String, f64, f64)>,
     pub unit: Option<String>,
@@ -19,7 +21,7 @@ pub struct Conversion {
 
 impl Conversion {
     fn of(physical: Curve, raw: Option<Curve>) -> Self {
-        Self { physical, raw, span: None, labels: Vec::new(), unit: None }
+        Self { physical, raw, span: None, choices: Vec::new(), labels: Vec::new(), unit: None }
     }
 
     fn identical() -> Self {
@@ -98,12 +100,11 @@ fn tabular(table: &Block, interpolates: bool) -> Parsed<Conversion> {
     let is_monotonic = inverse.is_sorted_by(|a, b| a.0 < b.0) || inverse.is_sorted_by(|a, b| a.0 > b.0);
     inverse.sort_by(|one, other| one.0.total_cmp(&other.0));
     let span = Some((inverse[0].0, inverse[inverse.len() - 1].0));
-    let (physical, raw) = if interpolates {
-        let covered = [(points[0].0, points[points.len() - 1].0, Curve::through(&points))];
-        (Curve::ranges(covered, default), is_monotonic.then(|| Curve::through(&inverse)))
-    } else {
+    if !interpolates {
         let exact = points.iter().map(|&(raw, physical)| (raw, raw, Curve::Number(physical)));
-        (Curve::ranges(exact, default), Some(Curve::nearest(&inverse)))
-    };
-    Ok(Conversion { span, ..Conversion::of(physical, raw) })
+        return Ok(Conversion { span, choices: inverse, ..Conversion::of(Curve::ranges(exact, default), None) });
+    }
+    let covered = [(points[0].0, points[points.len() - 1].0, Curve::through(&points))];
+    let raw = is_monotonic.then(|| Curve::through(&inverse));
+    Ok(Conversion { span, ..Conversion::of(Curve::ranges(covered, default), raw) })
 }

@@ -150,15 +150,7 @@ impl Description {
         if description.text(3)? != "DIRECT" || order.starts_with("ALTERNATE") {
             return unsupported(layout, "holds pointers, or alternates values and axis points");
         }
-        if block
-            .inner("AXIS_DESCR")
-            .nth(axis.unwrap_or(usize::MAX))
-            .unwrap_or(block)
-            .option("DEPOSIT")?
-            .or(self.deposit())
-            == Some("DIFFERENCE")
-            && axis.is_some()
-        {
+        if axis.is_some_and(|axis| self.deposit(block, axis) == Some("DIFFERENCE")) {
             return unsupported(block, "keeps the differences between its axis points");
         }
         let fields = fields(layout, &axes, count(&values, block)?)?;
@@ -172,8 +164,10 @@ impl Description {
         Ok((axis.map_or(values, |axis| vec![axes[axis]]), record))
     }
 
-    fn deposit(&self) -> Option<&str> {
-        self.blocks.iter().find(|block| &*block.kind == "MOD_COMMON")?.option("DEPOSIT").ok()?
+    fn deposit<'a>(&'a self, block: &'a Block, axis: usize) -> Option<&'a str> {
+        let own = block.inner("AXIS_DESCR").nth(axis).unwrap_or(block);
+        let common = self.blocks.iter().filter(|block| &*block.kind == "MOD_COMMON").take(1);
+        [own].into_iter().chain(common).find_map(|block| block.option("DEPOSIT").ok()?)
     }
 }
 

@@ -128,10 +128,6 @@ impl Signal {
             _ => self.bits_of_integer(raw.round_ties_even() as i128),
         }
     }
-
-    pub fn bits_of(&self, physical: f64) -> Option<u64> {
-        self.bits_of_raw(if self.factor == 0.0 { 0.0 } else { (physical - self.offset) / self.factor })
-    }
 }
 
 impl Message {
