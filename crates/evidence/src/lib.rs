@@ -8,6 +8,7 @@ mod case;
 pub mod chart;
 pub mod codes;
 pub mod compare;
+pub mod converted;
 pub mod coverage;
 mod diagnostic;
 pub mod document;

@@ -14,6 +14,7 @@ pub fn schemas() -> Vec<(&'static str, Schema)> {
     vec![
         schema::<Checked>("check"),
         schema::<Comparison>("compare"),
+        schema::<crate::converted::Converted>("convert"),
         schema::<Explained>("explain"),
         schema::<crate::explored::Explored>("explore"),
         schema::<Exported>("export"),

@@ -66,6 +66,7 @@ pub fn every() -> Vec<&'static Code> {
         ironbird_prove::codes::ALL,
         ironbird_lustre::codes::ALL,
         ironbird_formats::codes::ALL,
+        ironbird_formats::can::codes::ALL,
         ironbird_formats::a2l::codes::ALL,
         ironbird_timed::codes::ALL,
         ironbird_selftest::codes::ALL,

@@ -99,7 +99,7 @@ impl Resources for Fmus {
     ) -> Result<(), Diagnostic> {
         let path = self.resolve(from, path);
         self.inputs.record_streamed(InputKind::Data, &split_sheet(&path).0)?;
-        read_recording(&path, wanted, options.clone(), receiver)
+        read_recording(&path, wanted, options.clone(), receiver).map(drop)
     }
 
     fn table(&mut self, from: FileId, path: &str, expected: &[&str]) -> Result<Arc<Table>, Diagnostic> {

@@ -15,6 +15,7 @@ mod faults;
 mod fmus;
 mod format;
 mod frame_logs;
+pub mod frames;
 mod generate;
 mod git;
 pub mod import;

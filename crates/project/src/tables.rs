@@ -49,7 +49,7 @@ pub(crate) fn read_recording(
     wanted: &[Wanted],
     options: recording::Options,
     receiver: &mut dyn Receiver,
-) -> Result<(), Diagnostic> {
+) -> Result<recording::Remarks, Diagnostic> {
     let (name, (path, sheet)) = (shown(path), split_sheet(path));
     let file = fs::File::open(&path).map_err(|error| unreadable(&path, &error))?;
     recording::read(&name, file, wanted, &recording::Options { sheet, ..options }, receiver)

@@ -24,13 +24,16 @@ impl Bounds {
         let limits = [variable.limits.0.max(from), variable.limits.1.min(to)];
         if !conversion.choices.is_empty() {
             let mut choices = conversion.choices.clone();
-            choices.retain(|(physical, raw)| (limits[0]..=limits[1]).contains(physical) && (least..=greatest).contains(raw));
+            choices.retain(|(physical, raw)| {
+                (limits[0]..=limits[1]).contains(physical) && (least..=greatest).contains(raw)
+            });
             let bounds = Self { to_raw: Curve::nearest(&choices), physical: limits, raw: [least, greatest] };
             return (!choices.is_empty()).then_some(bounds).ok_or(NO_VALUE);
         }
         let to_raw = conversion.raw.clone().ok_or("its conversion gives a physical value no single raw one")?;
         let raw = limits.map(|limit| to_raw.at(limit).clamp(least, greatest));
-        let physical = [0, 1].map(|end| if raw[end] == to_raw.at(limits[end]) { limits[end] } else { conversion.physical.at(raw[end]) });
+        let physical = [0, 1]
+            .map(|end| if raw[end] == to_raw.at(limits[end]) { limits[end] } else { conversion.physical.at(raw[end]) });
         let mut raw = [raw[0].min(raw[1]), raw[0].max(raw[1])];
         if !matches!(variable.record.field().number, Number::Float(_)) {
             raw = [(raw[0] - SLACK).ceil(), (raw[1] + SLACK).floor()];
@@ -49,12 +52,14 @@ impl Bounds {
             Type::Bool if holds(&0.0) && holds(&1.0) => Ok((None, Vec::new())),
             Type::Bool => Err("a bool needs both 0 and 1 within its limits"),
             Type::Int | Type::Duration => {
-                let (min, max) = ((least * scale.factor - SLACK).ceil() as i64, (greatest * scale.factor + SLACK).floor() as i64);
+                let (min, max) =
+                    ((least * scale.factor - SLACK).ceil() as i64, (greatest * scale.factor + SLACK).floor() as i64);
                 (min <= max).then(|| (ints(min, max), Vec::new())).ok_or(NO_VALUE)
             }
             Type::Enum(_) => {
                 let variants = &scale.variants;
-                let (min, max) = variants.iter().position(holds).zip(variants.iter().rposition(holds)).ok_or(NO_VALUE)?;
+                let (min, max) =
+                    variants.iter().position(holds).zip(variants.iter().rposition(holds)).ok_or(NO_VALUE)?;
                 let gaps = (min..max).filter(|&position| !holds(&variants[position])).map(|position| position as Word);
                 Ok((ints(min as i64, max as i64), gaps.collect()))
             }

@@ -129,7 +129,8 @@ fn assertions(variable: &Variable, record: &Record) -> String {
 fn checks(symbol: &str, record: &Record) -> String {
     let (mut text, mut before) = (String::new(), 0);
     for (at, field) in record.fields.iter().enumerate() {
-        let [counted, signed] = ["counted", "signed"].map(|probe| format!("((const volatile ib_record *)&ib_{probe})->ib_{at}[ib_i]"));
+        let [counted, signed] =
+            ["counted", "signed"].map(|probe| format!("((const volatile ib_record *)&ib_{probe})->ib_{at}[ib_i]"));
         let (count, minds_sign) = (field.count, u8::from(!record.is_labelled));
         let negative = if matches!(field.number, Number::Unsigned(_)) { 0 } else { -1 };
         text += &format!(

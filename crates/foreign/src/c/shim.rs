@@ -31,9 +31,13 @@ pub fn items(code: &CCode) -> Vec<Item<'_>> {
         (written, variable, format!("IB_ITEM(ib_item_{number}) {{ {body} return 0; }}"), false)
     });
     let calibrated = code.variables.iter().enumerate().filter(|(_, found)| found.is_calibrated());
-    let searches = calibrated.map(|(at, found)| (&found.place, Some(found), super::record::twin_search(at, &found.place.text), true));
-    let item = |(number, (written, variable, text, is_everywhere)): (usize, (_, _, String, _))| {
-        Item { written, variable, code: format!("#line {} \"{ITEMS_FILE}\"\n{text}\n", number + 1), is_everywhere }
+    let searches = calibrated
+        .map(|(at, found)| (&found.place, Some(found), super::record::twin_search(at, &found.place.text), true));
+    let item = |(number, (written, variable, text, is_everywhere)): (usize, (_, _, String, _))| Item {
+        written,
+        variable,
+        code: format!("#line {} \"{ITEMS_FILE}\"\n{text}\n", number + 1),
+        is_everywhere,
     };
     once.chain(searches).enumerate().map(item).collect()
 }

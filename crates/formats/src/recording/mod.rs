@@ -1,6 +1,7 @@
 //! A recording, in any format, as batches of the samples of the signals that are wanted.
 
 mod batch;
+mod frames;
 mod grid;
 mod hold;
 mod plain;
@@ -9,6 +10,7 @@ mod usual;
 
 pub use batch::{Batch, Cell};
 
+use crate::can::{Bus, log};
 use crate::codes;
 use crate::mdf::{self, Mdf};
 use crate::number::Notation;
@@ -44,6 +46,8 @@ pub struct Options {
     pub to: Option<i64>,
     /// A sample that grows too old is missing from the next whole tick after the first sample.
     pub tick: i64,
+    /// For a log of frames.
+    pub buses: Vec<Bus>,
 }
 
 /// What is known of a recording before its samples.
@@ -53,6 +57,14 @@ pub struct Contents {
     pub present: Vec<bool>,
     /// It is a simulation's trace, whose first row is no sample but the initial values.
     pub is_trace: bool,
+}
+
+/// What is known of a recording after its samples.
+#[derive(Debug, Default)]
+pub struct Remarks {
+    /// The wanted signals of which it has lost samples, so that nothing may pass on them.
+    pub doubtful: Vec<usize>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 /// Takes what is read. Either method returns false to stop the reading.
@@ -101,20 +113,29 @@ pub fn read(
     wanted: &[Wanted],
     options: &Options,
     receiver: &mut dyn Receiver,
-) -> Result<(), Diagnostic> {
+) -> Result<Remarks, Diagnostic> {
     let in_file = |error| within(&format!("`{name}`"), error);
     let mut start = Vec::new();
-    let sniffed = file.by_ref().take(8).read_to_end(&mut start);
+    let sniffed = file.by_ref().take(log::SAMPLE).read_to_end(&mut start);
     sniffed.map_err(|error| in_file(Diagnostic::error(codes::BAD_TABLE, error.to_string())))?;
     if mdf::is_mdf(&start) {
-        return read_mdf(file, wanted, options, receiver).map_err(in_file);
+        return read_mdf(file, wanted, options, receiver).map(|()| Remarks::default()).map_err(in_file);
+    }
+    if let Some(format) = log::Format::of(&start) {
+        let log = log::Reader::new(Cursor::new(start).chain(file), format);
+        let mut frames = frames::Frames::new(log, wanted, options).map_err(in_file)?;
+        let hold = Hold::new(wanted, options, true);
+        stream(frames.contents(), hold, receiver, |batch| frames.fill(batch)).map_err(in_file)?;
+        let Remarks { doubtful, warnings } = frames.remarks(wanted);
+        return Ok(Remarks { doubtful, warnings: warnings.into_iter().map(in_file).collect() });
     }
     let expected = wanted.iter().flat_map(Wanted::names).map(String::from).chain(options.time.clone()).collect();
     let table_options = table::Options { expected, sheet: options.sheet.clone(), notation: options.notation };
     let mut rows =
         rows::Rows::new(table::Reader::open(name, Cursor::new(start).chain(file), &table_options)?, wanted, options)?;
     let contents = rows.contents();
-    stream(contents, Hold::new(wanted, options, false), receiver, |batch| rows.fill(batch))
+    stream(contents, Hold::new(wanted, options, false), receiver, |batch| rows.fill(batch))?;
+    Ok(Remarks::default())
 }
 
 fn read_mdf(file: File, wanted: &[Wanted], options: &Options, receiver: &mut dyn Receiver) -> Result<(), Diagnostic> {

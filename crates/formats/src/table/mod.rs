@@ -18,7 +18,7 @@ pub(crate) use whole::next_time;
 use ironbird_diagnostic::Diagnostic;
 
 /// Puts the place before a diagnostic's message.
-pub(crate) fn within(place: &str, mut diagnostic: Diagnostic) -> Diagnostic {
+pub fn within(place: &str, mut diagnostic: Diagnostic) -> Diagnostic {
     diagnostic.message = format!("{place}: {}", diagnostic.message);
     diagnostic
 }

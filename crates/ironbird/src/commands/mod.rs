@@ -24,6 +24,7 @@ macro_rules! commands {
 mod check;
 mod compare;
 mod completions;
+mod convert;
 mod explain;
 mod explore;
 mod export;
@@ -66,6 +67,7 @@ commands! {
     Serve => serve,
     Export => export,
     Import => import,
+    Convert => convert,
     Explain => explain,
     Selftest => selftest,
     Completions => completions,

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 pub struct Arguments {
     /// The project: a folder, or one .ib file
     path: PathBuf,
-    /// CSV, TSV, xlsx or MDF 4 files; `book.xlsx#Sheet` picks a sheet
+    /// CSV, TSV, xlsx, MDF 4, candump or ASC files; `book.xlsx#Sheet` picks a sheet
     #[arg(required = true, value_name = "RECORDING")]
     recordings: Vec<PathBuf>,
     /// Judge this requirement alone; may be repeated
@@ -25,6 +25,8 @@ pub struct Arguments {
     /// Take a signal from a column or channel of another name; `CHANNEL@GROUP` picks an MDF group; may be repeated
     #[arg(long = "map", value_name = "SIGNAL=COLUMN")]
     mappings: Vec<String>,
+    #[command(flatten)]
+    buses: super::convert::Buses,
     /// A sample older than this counts as missing; may be repeated
     #[arg(long = "max-age", value_name = "[SIGNAL=]TIME")]
     max_ages: Vec<String>,
@@ -77,6 +79,7 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
         max_ages,
         time,
         decimal_comma,
+        buses: arguments.buses.into(),
         from,
         to,
         robustness,

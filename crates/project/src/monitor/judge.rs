@@ -5,7 +5,8 @@ use crate::snapshot::{shown, unreadable};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::monitored::Ending;
 use ironbird_formats::codes::{BAD_TIME, MISSING_SAMPLES, RECORDING_FAULT};
-use ironbird_formats::recording::{Batch, Contents, Receiver};
+use ironbird_formats::recording::{Batch, Contents, Receiver, Remarks};
+use ironbird_ir::judgement::RequirementVerdict;
 use ironbird_ir::outcome::{Cause, Fault};
 use ironbird_monitor::{Recording, Samples};
 use std::path::Path;
@@ -23,11 +24,28 @@ pub(super) struct Seen {
     pub ending: Ending,
     /// For each wanted signal, how many of its samples have no value.
     missing: Vec<u64>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl Seen {
+    pub fn warnings(&self, subject: &Subject) -> Vec<Diagnostic> {
+        self.warnings.iter().cloned().chain(self.gaps(subject)).collect()
+    }
+
+    /// A sample that was lost may have been the violation.
+    fn heed(&mut self, remarks: Remarks, subject: &Subject) {
+        self.warnings = remarks.warnings;
+        let Ending::Judged(judgements) = &mut self.ending else { return };
+        for judgement in judgements.iter_mut().filter(|one| one.verdict == RequirementVerdict::Passed) {
+            let needed = ironbird_monitor::needed_signals(subject.model, &[judgement.requirement]);
+            if remarks.doubtful.iter().any(|&column| needed.contains(&subject.signals[column])) {
+                judgement.verdict = RequirementVerdict::Inconclusive;
+            }
+        }
+    }
+
     /// A pass says nothing of the samples that are missing, so they must not go unnoticed.
-    pub fn warning(&self, subject: &Subject) -> Option<Diagnostic> {
+    fn gaps(&self, subject: &Subject) -> Option<Diagnostic> {
         let gaps = subject.wanted.iter().zip(&self.missing).filter(|&(_, &count)| count > 0);
         let gaps: Vec<_> = gaps.map(|(wanted, count)| format!("{count} of `{}`", wanted.quantity.name)).collect();
         let message = format!("`{}`: of {} samples, these have no value: {}", self.name, self.samples, gaps.join(", "));
@@ -63,7 +81,8 @@ pub(super) fn judge(subject: &Subject, path: &Path, cancel: &AtomicBool) -> Resu
     let ((out, messages), (returns, spares)) = (mpsc::sync_channel(LEAD), mpsc::channel());
     let mut feeder = Feeder { out, spares, width: subject.wanted.len() };
     let missing = vec![0; subject.wanted.len()];
-    let mut seen = Seen { name: shown(path), samples: 0, span: None, ending: Ending::Cancelled, missing };
+    let mut seen =
+        Seen { name: shown(path), samples: 0, span: None, ending: Ending::Cancelled, missing, warnings: Vec::new() };
     let (judged, read) = thread::scope(|scope| {
         let read = move || subject.read(path, subject.options.clone(), &mut feeder);
         let reader = thread::Builder::new().spawn_scoped(scope, read).map_err(|error| unreadable(path, &error))?;
@@ -80,7 +99,7 @@ pub(super) fn judge(subject: &Subject, path: &Path, cancel: &AtomicBool) -> Resu
             seen.ending =
                 Ending::Fault(Diagnostic::error(RECORDING_FAULT, format!("`{}`: {message}", seen.name)).at(span));
         }
-        Ok(()) => read?,
+        Ok(()) => seen.heed(read?, subject),
     }
     Ok(seen)
 }

@@ -5,10 +5,13 @@ mod judge;
 mod reports;
 mod subject;
 
+use crate::frames::BusOptions;
 use crate::{Refusal, Suite, codes};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::RunVerdict;
 use ironbird_evidence::monitored::{Ending, Judged, Monitored};
+use ironbird_formats::can::Bus;
+use ironbird_ir::model::{self, Model};
 use reports::Reports;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -30,6 +33,8 @@ pub struct Monitoring {
     pub max_ages: Vec<String>,
     pub time: Option<String>,
     pub decimal_comma: Option<bool>,
+    /// For logs of frames.
+    pub buses: BusOptions,
     pub from: Option<String>,
     pub to: Option<String>,
     pub robustness: bool,
@@ -44,23 +49,26 @@ impl Suite {
         monitoring: &Monitoring,
         cancel: &AtomicBool,
     ) -> Result<(Monitored, Vec<Diagnostic>), Refusal> {
-        let subject = Subject::new(&self.plan, monitoring)?;
+        let mut subject = Subject::new(&self.plan, monitoring)?;
+        let (buses, doubts) = monitoring.buses.buses(self.own_buses(subject.model), &self.inputs)?;
+        subject.options.buses = buses;
         let reports = Reports::open(self, monitoring)?;
         let mut diagnostics = self.warnings.clone();
         diagnostics.retain(|warning| warning.code != codes::NOTHING_TO_RUN);
-        diagnostics.extend(subject.warning());
+        diagnostics.extend(doubts.into_iter().chain(subject.warning()));
         let (mut recordings, mut plots) = (Vec::new(), 0..if monitoring.evidence.is_some() { MOST_PLOTS } else { 0 });
         for path in &monitoring.recordings {
             let seen = reports.recording(path, || judge::judge(&subject, path, cancel))?;
-            diagnostics.extend(seen.warning(&subject));
+            diagnostics.extend(seen.warnings(&subject));
             let mut judged =
                 Judged::new(seen.name, seen.samples, seen.span, &seen.ending, subject.model, &self.sources);
             let judgements = if let Ending::Judged(judgements) = &seen.ending { judgements.as_slice() } else { &[] };
             let violations = judgements.iter().filter_map(|one| Some((one.requirement, one.violation.as_deref()?)));
             for ((requirement, violation), _) in violations.zip(&mut plots) {
                 let id = &subject.model.requirements[requirement].id;
-                let alone =
+                let mut alone =
                     Subject::new(&self.plan, &Monitoring { requirements: vec![id.clone()], ..monitoring.clone() })?;
+                alone.options.clone_from(&subject.options);
                 judged
                     .requirements
                     .entry(id.clone())
@@ -77,5 +85,14 @@ impl Suite {
             diagnostics.push(error);
         }
         Ok((monitored, diagnostics))
+    }
+
+    fn own_buses(&self, model: &Model) -> Vec<Bus> {
+        let name = |bus: &model::Bus| model.instances[bus.instance].path.clone();
+        model
+            .buses
+            .iter()
+            .map(|bus| Bus { name: name(bus), database: self.database(bus).clone(), channel: None })
+            .collect()
     }
 }

@@ -96,8 +96,16 @@ impl<'a> Reports<'a> {
         let Monitoring { requirements, system, mappings, max_ages, time, decimal_comma, from, to, .. } =
             self.monitoring;
         let decimal = decimal_comma.map(|comma| if comma { "comma" } else { "point" }.to_owned());
-        let lists = [("requirement", requirements), ("map", mappings), ("max-age", max_ages)]
-            .map(|(name, values)| (name, values.as_slice()));
+        let (buses, files) = (&self.monitoring.buses, self.monitoring.buses.databases.iter());
+        let files = &files.map(|path| shown(path)).collect();
+        let lists = [
+            ("requirement", requirements),
+            ("map", mappings),
+            ("max-age", max_ages),
+            ("dbc", files),
+            ("channel", &buses.channels),
+        ]
+        .map(|(name, values)| (name, values.as_slice()));
         let profile = self.suite.selection.profile.clone();
         let singles = [
             ("system", system),

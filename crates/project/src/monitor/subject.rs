@@ -6,7 +6,7 @@ use ironbird_diagnostic::Diagnostic;
 use ironbird_formats::codes::BAD_MONITORING;
 use ironbird_formats::number::Notation;
 use ironbird_formats::quantity::{Decoder, Quantity};
-use ironbird_formats::recording::{Options, Receiver, Wanted};
+use ironbird_formats::recording::{Options, Receiver, Remarks, Wanted};
 use ironbird_ir::model::{Model, SignalId, Type};
 use ironbird_ir::plan::Plan;
 use std::path::Path;
@@ -49,7 +49,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Streams the signals of a recording.
-    pub fn read(&self, path: &Path, options: Options, receiver: &mut dyn Receiver) -> Result<(), Diagnostic> {
+    pub fn read(&self, path: &Path, options: Options, receiver: &mut dyn Receiver) -> Result<Remarks, Diagnostic> {
         read_recording(path, &self.wanted, options, receiver)
     }
 
@@ -132,7 +132,7 @@ fn options(model: &Model, monitoring: &Monitoring) -> Result<Options, Diagnostic
         return Err(refusal("`--to` is before `--from`"));
     }
     let notation = monitoring.decimal_comma.map(|comma| if comma { Notation::COMMA } else { Notation::POINT });
-    Ok(Options { time: monitoring.time.clone(), sheet: None, notation, from, to, tick: model.tick })
+    Ok(Options { time: monitoring.time.clone(), notation, from, to, tick: model.tick, ..Options::default() })
 }
 
 fn age_of(text: &str) -> Result<i64, Diagnostic> {

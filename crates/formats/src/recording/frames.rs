@@ -1,0 +1,166 @@
+//! Samples from a log of frames. Each frame of a message that is wanted gives one.
+
+use super::{Batch, Cell, Contents, Options, Remarks, Wanted};
+use crate::can::buses::{Catalogue, Homes};
+use crate::can::codes::{DOUBTFUL_FRAMES, NO_DBC};
+use crate::can::log::Reader;
+use crate::can::{Frame, Oddities, Signal};
+use crate::codes::{BAD_MONITORING, BAD_TIME, MISSING_COLUMN};
+use crate::quantity::Decoder;
+use crate::table::within;
+use ironbird_diagnostic::Diagnostic;
+use ironbird_ir::model::Type;
+use std::collections::HashMap;
+use std::io::Read;
+
+struct Column {
+    position: usize,
+    signal: usize,
+    decoder: Decoder,
+}
+
+pub(super) struct Frames<'a, R> {
+    log: Reader<R>,
+    catalogue: Catalogue<'a>,
+    /// For each message.
+    columns: Vec<Vec<Column>>,
+    homes: Homes,
+    cells: Vec<Cell>,
+    /// The times of the latest sample, and of the latest frame of any kind.
+    sampled: Option<i64>,
+    end: i64,
+    from: i64,
+    to: i64,
+    /// For each wanted signal: it is in the DBC, a frame has carried it, and a short frame has lost it.
+    present: Vec<bool>,
+    seen: Vec<bool>,
+    lost: Vec<bool>,
+    short: Oddities,
+}
+
+impl<'a, R: Read> Frames<'a, R> {
+    pub fn new(log: Reader<R>, wanted: &[Wanted], options: &'a Options) -> Result<Self, Diagnostic> {
+        if options.buses.is_empty() {
+            return Err(
+                Diagnostic::error(NO_DBC, "it is a log of frames, and there is no DBC").hint("add `--dbc FILE`")
+            );
+        }
+        if options.time.is_some() {
+            return Err(Diagnostic::error(
+                BAD_MONITORING,
+                "a log of frames has its own times, so it takes no `--time`",
+            ));
+        }
+        let catalogue = Catalogue::new(&options.buses);
+        let mut columns: Vec<_> = catalogue.messages.iter().map(|_| Vec::new()).collect();
+        let (mut present, mut taken) = (vec![false; wanted.len()], HashMap::new());
+        for (position, (wanted, found)) in
+            wanted.iter().zip(catalogue.find(wanted.iter().map(Wanted::name))).enumerate()
+        {
+            let address = match found {
+                Err(error) if wanted.is_optional && error.code == MISSING_COLUMN => continue,
+                Err(error) if error.hint.is_none() => {
+                    return Err(error.hint(format!("name it with `--map {}=MESSAGE.SIGNAL`", wanted.quantity.name)));
+                }
+                found => found?,
+            };
+            let signal = catalogue.signal(address);
+            wanted.claim(address, &signal.name, &mut taken)?;
+            let decoder = Decoder::new(wanted.quantity.clone(), signal.unit.as_deref());
+            let decoder = decoder.map_err(|error| within(&format!("`{}`", signal.name), error))?;
+            columns[address.0].push(Column { position, signal: address.1, decoder });
+            present[position] = true;
+        }
+        let (from, to) = (options.from.unwrap_or(i64::MIN), options.to.unwrap_or(i64::MAX));
+        let (homes, cells, none) =
+            (Homes::new(&catalogue), vec![Cell::Absent; wanted.len()], vec![false; wanted.len()]);
+        let (seen, lost, short) = (none.clone(), none, Oddities::default());
+        Ok(Self { log, catalogue, columns, homes, cells, sampled: None, end: 0, from, to, present, seen, lost, short })
+    }
+
+    pub fn contents(&self) -> Contents {
+        Contents { present: self.present.clone(), is_trace: false }
+    }
+
+    pub fn fill(&mut self, batch: &mut Batch) -> Result<(), Diagnostic> {
+        let mut frame = Frame::default();
+        while !batch.is_full() {
+            if !self.log.next(&mut frame)? {
+                // Values hold for as long as the log goes on, so that a deadline can pass after their last frame.
+                if self.sampled.take_if(|sampled| *sampled < self.end).is_some() {
+                    self.cells.fill(Cell::Absent);
+                    batch.push(self.end, &self.cells);
+                }
+                break;
+            }
+            self.end = self.end.max(frame.time);
+            if self.sample(&frame).map_err(|error| within(&format!("line {}", self.log.line), error))? {
+                batch.push(frame.time, &self.cells);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether the frame gives a sample.
+    fn sample(&mut self, frame: &Frame) -> Result<bool, Diagnostic> {
+        let index = frame.carries_signals().then(|| self.catalogue.message(frame, &self.log.channels)).transpose()?;
+        let Some(index) = index.flatten().filter(|&index| !self.columns[index].is_empty()) else { return Ok(false) };
+        let message = self.catalogue.messages[index].1;
+        self.homes.check(index, &message.name, frame, &self.log.channels)?;
+        if self.sampled.replace(frame.time).is_some_and(|earlier| frame.time < earlier) {
+            let error = Diagnostic::error(BAD_TIME, format!("time runs backwards at this frame of `{}`", message.name));
+            return Err(error.hint("sort the log by time"));
+        }
+        let is_short = frame.data().len() < message.length;
+        let is_judged = (self.from..=self.to).contains(&frame.time);
+        if is_short && is_judged {
+            self.short.add(self.log.line, frame);
+        }
+        self.cells.fill(Cell::Absent);
+        for Column { position, signal, decoder } in &self.columns[index] {
+            if is_short {
+                self.cells[*position] = Cell::Invalid;
+                self.lost[*position] |= is_judged;
+            } else if let Some(bits) = message.bits(*signal, frame.data()) {
+                let signal = &message.signals[*signal];
+                let cell = cell(signal, bits, decoder).map_err(|error| within(&format!("`{}`", signal.name), error))?;
+                (self.cells[*position], self.seen[*position]) = (cell, self.seen[*position] || frame.time <= self.to);
+            }
+        }
+        Ok(true)
+    }
+
+    pub fn remarks(&self, wanted: &[Wanted]) -> Remarks {
+        let is_unseen = |column: usize| self.present[column] && !self.seen[column];
+        let unseen: Vec<_> =
+            (0..wanted.len()).filter(|&column| is_unseen(column)).map(|column| wanted[column].name()).collect();
+        let mut warnings =
+            Vec::from_iter(self.short.warning("shorter than their message", "no requirement on their signals passes"));
+        if !unseen.is_empty() {
+            let warning = Diagnostic::warning(DOUBTFUL_FRAMES, format!("no frame carries `{}`", unseen.join("`, `")));
+            let channels = self.log.channels.join(", ");
+            warnings.push(warning.hint(format!("no requirement on them passes; the log's channels are: {channels}")));
+        }
+        Remarks {
+            doubtful: (0..wanted.len()).filter(|&column| is_unseen(column) || self.lost[column]).collect(),
+            warnings,
+        }
+    }
+}
+
+/// An enum takes a signal with a value table by its labels.
+fn cell(signal: &Signal, bits: u64, decoder: &Decoder) -> Result<Cell, Diagnostic> {
+    let word = match decoder.quantity.ty {
+        Type::Enum(_) if !signal.labels.is_empty() => {
+            let label =
+                signal.label_of(bits).map_or_else(|| signal.raw(bits).to_string().into(), std::borrow::Cow::from);
+            match decoder.word(&label) {
+                None if !crate::number::is_missing(&label) => return Err(decoder.mismatch(&label)),
+                word => word,
+            }
+        }
+        ty if ty != Type::Real && signal.is_whole() => Some(decoder.integer(signal.whole(bits))?),
+        _ => decoder.real(signal.physical(bits))?,
+    };
+    Ok(word.map_or(Cell::Invalid, Cell::Value))
+}

@@ -1,0 +1,122 @@
+//! Streams a log into the other format, or through its DBC into CSV.
+
+use super::BusOptions;
+use crate::Inputs;
+use crate::output::{OutputFile, unwritable};
+use crate::run::protect_sources;
+use crate::snapshot::{has_extension, shown, unreadable};
+use ironbird_diagnostic::Diagnostic;
+use ironbird_evidence::converted::Converted;
+use ironbird_formats::can::codes::{BAD_CONVERSION, BAD_LOG, NO_DBC};
+use ironbird_formats::can::log::{Format, Reader, SAMPLE, Writer};
+use ironbird_formats::can::{Bus, Decoding, Frame};
+use ironbird_formats::table::within;
+use std::fs::{self, File};
+use std::io::{self, Chain, Cursor, Read, Write};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+const BLOCK: usize = 1 << 18;
+
+type Log = Reader<Chain<Cursor<Vec<u8>>, File>>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Conversion {
+    pub log: PathBuf,
+    /// Its extension tells its format.
+    pub out: PathBuf,
+    pub buses: BusOptions,
+    /// Each gets a column. Without any, each value of each signal gets a row.
+    pub signals: Vec<String>,
+}
+
+struct Job<'a> {
+    request: &'a Conversion,
+    log: Log,
+    cancel: &'a AtomicBool,
+    converted: Converted,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Conversion {
+    /// With the warnings. If it is cancelled or refused, no file is left.
+    pub fn carry_out(&self, cancel: &AtomicBool) -> Result<(Converted, Vec<Diagnostic>), Diagnostic> {
+        let format = self.format()?;
+        let (buses, warnings) = self.buses.buses(Vec::new(), &Inputs::default())?;
+        let mut job = Job { request: self, log: self.open()?, cancel, converted: Converted::default(), warnings };
+        let inputs = self.buses.databases.iter().chain([&self.log]).filter_map(|path| fs::canonicalize(path).ok());
+        protect_sources(&self.out, inputs)?;
+        let mut out = self.written(OutputFile::open(&self.out))?;
+        match format {
+            Some(format) => job.rewrite(format, &mut out)?,
+            None => job.decode(&buses, &mut out)?,
+        }
+        job.converted.cancelled = cancel.load(Ordering::Relaxed);
+        if !job.converted.cancelled {
+            self.written(out.commit())?;
+        }
+        Ok((Converted { file: shown(&self.out), ..job.converted }, job.warnings))
+    }
+
+    /// Nothing for CSV.
+    fn format(&self) -> Result<Option<Format>, Diagnostic> {
+        let BusOptions { databases, channels } = &self.buses;
+        let refusal = |message: &str| Err(Diagnostic::error(BAD_CONVERSION, message));
+        match self.out.extension().and_then(|extension| Format::of_extension(extension.to_str()?)) {
+            Some(format) if databases.len() + channels.len() + self.signals.len() == 0 => Ok(Some(format)),
+            Some(_) => refusal("a log keeps every frame, so it takes no `--dbc`, `--channel` or `--signal`"),
+            None if !has_extension(&self.out, "csv") => refusal("the output's name must end in .asc, .log or .csv"),
+            None if databases.is_empty() => Err(Diagnostic::error(NO_DBC, "CSV needs a DBC").hint("add `--dbc FILE`")),
+            None => Ok(None),
+        }
+    }
+
+    fn open(&self) -> Result<Log, Diagnostic> {
+        let mut start = Vec::new();
+        let file = File::open(&self.log).and_then(|file| (&file).take(SAMPLE).read_to_end(&mut start).map(|_| file));
+        let file = file.map_err(|error| unreadable(&self.log, &error))?;
+        let format = Format::of(&start).or(start.trim_ascii().is_empty().then_some(Format::Candump));
+        let unknown = || self.in_log(Diagnostic::error(BAD_LOG, "it is neither ASC nor candump's output with times"));
+        Ok(Reader::new(Cursor::new(start).chain(file), format.ok_or_else(unknown)?))
+    }
+
+    fn in_log(&self, diagnostic: Diagnostic) -> Diagnostic {
+        within(&format!("`{}`", shown(&self.log)), diagnostic)
+    }
+
+    fn written<T>(&self, result: io::Result<T>) -> Result<T, Diagnostic> {
+        result.map_err(|error| unwritable(&self.out, &error))
+    }
+}
+
+impl Job<'_> {
+    fn next(&mut self, frame: &mut Frame) -> Result<bool, Diagnostic> {
+        let found = self.log.next(frame).map_err(|error| self.request.in_log(error))?;
+        self.converted.frames += u64::from(found);
+        Ok(found && !self.cancel.load(Ordering::Relaxed))
+    }
+
+    fn rewrite(&mut self, format: Format, out: &mut OutputFile) -> Result<(), Diagnostic> {
+        let (mut writer, mut frame) = (Writer::new(out, format, &[]), Frame::default());
+        while self.next(&mut frame)? {
+            writer.learn(&self.log.channels);
+            self.request.written(writer.write(&frame))?;
+        }
+        self.request.written(writer.finish().map(drop))
+    }
+
+    fn decode(&mut self, buses: &[Bus], out: &mut OutputFile) -> Result<(), Diagnostic> {
+        let (request, mut text, mut frame) = (self.request, Vec::new(), Frame::default());
+        let mut decoding = Decoding::new(buses, &request.signals, &mut text)?;
+        while self.next(&mut frame)? {
+            decoding.add(&frame, &self.log, &mut text).map_err(|error| request.in_log(error))?;
+            if text.len() >= BLOCK {
+                request.written(out.write_all(&text))?;
+                text.clear();
+            }
+        }
+        (self.converted.unknown, self.converted.short) = (decoding.unknown.count, decoding.short.count);
+        self.warnings.extend(decoding.warnings().map(|warning| request.in_log(warning)));
+        request.written(out.write_all(&text))
+    }
+}
