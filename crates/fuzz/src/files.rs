@@ -1,5 +1,7 @@
 //! Readers of other people's files.
 
+use ironbird_formats::can::Frame;
+use ironbird_formats::can::log::{self, Format};
 use ironbird_formats::quantity::Quantity;
 use ironbird_formats::recording::{self, Batch, Contents, Receiver, Wanted};
 use ironbird_formats::requirements::{self, Fields};
@@ -74,4 +76,23 @@ pub fn fmu(bytes: &[u8]) {
     archive.start_file("modelDescription.xml", stored).expect("a first entry");
     archive.write_all(bytes).expect("room for the input");
     let _ = ironbird_foreign::describe_fmu(&archive.finish().expect("an archive").into_inner());
+}
+
+/// The frames that are read of a log can all be written, and read again.
+pub fn log(bytes: &[u8]) {
+    let Some(format) = Format::of(bytes) else { return };
+    let (frames, channels) = frames(bytes, format);
+    let mut writer = log::Writer::new(Vec::new(), Format::Candump, &channels);
+    if frames.iter().all(|frame| writer.write(frame).is_ok()) {
+        let written = writer.finish().expect("room for the log");
+        assert_eq!(self::frames(&written, Format::Candump).0.len(), frames.len(), "no frame is lost");
+    }
+}
+
+fn frames(bytes: &[u8], format: Format) -> (Vec<Frame>, Vec<String>) {
+    let (mut reader, mut frame, mut frames) = (log::Reader::new(bytes, format), Frame::default(), Vec::new());
+    while reader.next(&mut frame).unwrap_or(false) {
+        frames.push(frame.clone());
+    }
+    (frames, reader.channels)
 }

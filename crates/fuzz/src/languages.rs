@@ -2,6 +2,7 @@
 
 use ironbird_compile::{Compiled, Options, Resources, codes};
 use ironbird_diagnostic::{Diagnostic, FileId, Sources};
+use ironbird_formats::can::dbc;
 use ironbird_ir::foreign::{Implementation, Interface};
 use ironbird_ir::lower::{Demands, lower};
 use ironbird_timed::{Purpose, Specification};
@@ -72,4 +73,17 @@ pub fn mission(bytes: &[u8]) {
     if let Some((_, text)) = str::from_utf8(bytes).ok().and_then(|xml| ironbird_exchange::xml::read(xml).ok()) {
         source(text.as_bytes());
     }
+}
+
+pub fn dbc(bytes: &[u8]) {
+    with_text(Sources::default(), bytes, |_, file, text| match dbc::read(text, file) {
+        Ok((database, warnings)) => {
+            for message in &database.messages {
+                let data = message.encode(&vec![0x5555_5555_5555_5555; message.signals.len()]);
+                message.decode(&data).for_each(|(signal, bits)| _ = message.signals[signal].physical(bits));
+            }
+            warnings
+        }
+        Err(error) => vec![error],
+    });
 }

@@ -10,6 +10,8 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("lustre", languages::lustre),
     ("chart", languages::chart),
     ("mission", languages::mission),
+    ("dbc", languages::dbc),
+    ("log", files::log),
     ("table", files::table),
     ("recording", files::recording),
     ("mdf", files::recording),
