@@ -51,6 +51,7 @@ pub struct Builder<'a> {
     pub buses: BTreeMap<InstanceId, Bus>,
     pub calibrations: crate::calibration::Calibrations,
     pub faults: Faults<'a>,
+    pub prompt: Option<&'a crate::Prompt>,
     /// The project's constants, by the span of their name.
     pub consts: FxHashMap<Span, Slot>,
     /// Declared enums and those of machines' states, by the span of their name.
@@ -138,6 +139,7 @@ impl<'a> Builder<'a> {
             buses: BTreeMap::new(),
             calibrations: Default::default(),
             faults: Faults::default(),
+            prompt: None,
             site: Site { instance, layer: Layer::Project, sees_members: true, state: None, timing },
             consts: FxHashMap::default(),
             enums: FxHashMap::default(),

@@ -34,6 +34,7 @@ pub use goal::codes as goal_codes;
 pub use mission::codes as mission_codes;
 pub use mission::cover_pairs;
 pub use requirement::codes as requirement_codes;
+pub use scenario::Prompt;
 pub use scenario::codes as scenario_codes;
 
 use ironbird_diagnostic::{Diagnostic, FileId, Sources, Span};
@@ -57,6 +58,8 @@ pub enum Profile {
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub profile: Profile,
+    /// What has been typed into a debugger.
+    pub prompt: Option<Prompt>,
     /// Buses also send the cyclic messages that nothing names, which only a log of their frames can see.
     pub whole_buses: bool,
 }

@@ -36,6 +36,7 @@ pub fn plan(
     for Subject { system, items } in subjects(namespace, report) {
         let mut builder = Builder::new(namespace, resources, report);
         builder.stand_ins.profile = options.profile;
+        builder.prompt = options.prompt.as_ref();
         let profiles =
             items.iter().filter_map(|(_, item)| if let Item::Profile(profile) = item { Some(profile) } else { None });
         builder.stand_ins.outer.extend(profiles);

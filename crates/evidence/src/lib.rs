@@ -34,6 +34,7 @@ mod text;
 pub mod traceability;
 mod verdict;
 
+pub use case::paused::{DebugState, Paused, Reason};
 pub use flight::{RunningSegment, Situation};
 pub use json::{CaseStream, JsonSink, write_document, write_listing};
 pub use junit::JunitSink;

@@ -15,6 +15,7 @@ pub fn schemas() -> Vec<(&'static str, Schema)> {
         schema::<Checked>("check"),
         schema::<Comparison>("compare"),
         schema::<crate::converted::Converted>("convert"),
+        schema::<crate::case::paused::Debugged>("debug"),
         schema::<Explained>("explain"),
         schema::<crate::explored::Explored>("explore"),
         schema::<Exported>("export"),

@@ -16,6 +16,7 @@
  * @property {Record<string, Judgement>} requirements
  * @property {Moment & { message: string }} [fault]
  * @property {{ phases: { name: string, first_tick: number, last_tick: number }[] }} [flight]
+ * @property {import("./fault-events.js").FaultEvent[]} [fault_events]
  * @property {string} [reason]
  * @property {string[]} [explanation]
  *
@@ -65,8 +66,19 @@ function flownPhases({ flight }, tick) {
   return { bands: phases.map((it) => ({ from: (it.first_tick - 1) * tick, to: it.last_tick * tick, label: it.name })) };
 }
 
+/** @param {Case} result @param {number} tick @returns {Added} */
+function injectedFaults({ fault_events = [] }, tick) {
+  const tone = /** @type {const} */ ("undecided");
+  return {
+    bands: fault_events.flatMap(({ name, active }) =>
+      active ? [{ from: (active.first_tick - 1) * tick, to: active.last_tick * tick, label: name, tone }] : [],
+    ),
+    signals: fault_events.flatMap(({ name }) => [`${name}.original`, `${name}.value`]),
+  };
+}
+
 /** Each adds marks, shaded bands, or signals to show first. */
-const ANNOTATORS = [flownPhases, failedSteps, failedRequirements, faultMark, observedSignals];
+const ANNOTATORS = [flownPhases, failedSteps, failedRequirements, faultMark, injectedFaults, observedSignals];
 
 /** @param {Case} result @param {number} tick In seconds. @returns {import("./plot.js").Annotations} */
 export function annotationsOf(result, tick) {

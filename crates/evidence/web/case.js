@@ -2,6 +2,7 @@
 
 import { annotationsOf } from "./annotations.js";
 import { badge, element, grouped, table } from "./dom.js";
+import { faultEventsPart } from "./fault-events.js";
 import { Plot } from "./plot.js";
 import { sequencePart } from "./sequence.js";
 import { parseTrace } from "./trace.js";
@@ -45,7 +46,7 @@ function documentPart(result) {
 }
 
 /** In the order of the page. Each gives an element, or nothing. */
-const CASE_PARTS = [explanationPart, sequencePart, plotPart, stepsPart, documentPart];
+const CASE_PARTS = [explanationPart, sequencePart, plotPart, faultEventsPart, stepsPart, documentPart];
 
 /** @param {import("./annotations.js").Case} result @param {CaseTrace} trace */
 export function caseDetail(result, trace) {

@@ -4,7 +4,7 @@ import { brief, roundNumbers, rowAt, thin } from "./scale.js";
 
 /**
  * @typedef {{ time: number, label: string }} Mark A moment, such as a failure.
- * @typedef {{ from: number, to: number, label: string, tone?: "failed" }} Band A shaded span of time.
+ * @typedef {{ from: number, to: number, label: string, tone?: "failed" | "undecided" }} Band A shaded span of time.
  *
  * @typedef {object} Scene
  * @property {Float64Array} time

@@ -6,6 +6,7 @@
 pub mod c;
 pub mod calibration;
 pub mod comparison;
+pub mod debug;
 pub mod fault;
 pub mod foreign;
 pub mod formula;

@@ -37,6 +37,7 @@ pub struct Scenario {
     pub is_structured: bool,
     /// Signals of the rig, whose last values the evidence keeps.
     pub measures: Vec<SignalId>,
+    pub questions: crate::debug::Questions,
     pub span: Span,
 }
 

@@ -13,14 +13,14 @@ const STACK_SIZE: usize = 256 << 20;
 /// Wrappers such as `timeout` send one signal twice, which must not count as asking again.
 const ECHO: Duration = Duration::from_secs(1);
 
-/// `work` gets a flag that the first Ctrl-C sets. A later Ctrl-C abandons it.
+/// `work` gets a flag that the first Ctrl-C sets. A later Ctrl-C abandons it, unless it has cleared the flag.
 pub fn supervise(cancellable: bool, work: impl FnOnce(&AtomicBool) -> Exit + Send + 'static) -> Exit {
     let (cancel, signalled) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
     if cancellable {
         raise_on_signals(&cancel);
         raise_on_signals(&signalled);
     }
-    let (sender, receiver) = mpsc::channel();
+    let ((sender, receiver), asked) = (mpsc::channel(), Arc::clone(&cancel));
     if let Err(error) = thread::Builder::new().stack_size(STACK_SIZE).spawn(move || sender.send(work(&cancel))) {
         let _ = writeln!(io::stderr(), "error: cannot start a thread: {error}");
         return Exit::Error;
@@ -32,6 +32,7 @@ pub fn supervise(cancellable: bool, work: impl FnOnce(&AtomicBool) -> Exit + Sen
             Err(RecvTimeoutError::Disconnected) => return Exit::Error,
             Err(RecvTimeoutError::Timeout) => {}
         }
+        first_signal = first_signal.filter(|_| asked.load(Ordering::Relaxed));
         if signalled.swap(false, Ordering::Relaxed) && first_signal.get_or_insert_with(Instant::now).elapsed() > ECHO {
             ironbird_project::scratch::remove_all();
             return Exit::Cancelled;

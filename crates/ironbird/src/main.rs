@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod exit;
 mod interrupt;
+mod prompt;
 mod purposes;
 mod report;
 mod seeding;

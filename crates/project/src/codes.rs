@@ -55,6 +55,7 @@ pub fn every() -> Vec<&'static Code> {
         ironbird_compile::stand_in_codes::ALL,
         crate::explore::codes::ALL,
         crate::c::codes::ALL,
+        crate::debug::codes::ALL,
         crate::edit::codes::ALL,
         ironbird_compile::fault_codes::ALL,
         ironbird_compile::goal_codes::ALL,

@@ -7,6 +7,7 @@ mod c;
 pub mod codes;
 mod coverage;
 mod databases;
+pub mod debug;
 mod descriptions;
 pub mod edit;
 pub mod explore;

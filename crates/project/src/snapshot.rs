@@ -22,6 +22,8 @@ pub struct Snapshot {
     pub(crate) shown_as: PathBuf,
     /// Whether systems without a scenario are made ready to run too.
     pub(crate) builds_all: bool,
+    /// What has been typed into a debugger.
+    pub(crate) prompt: Option<ironbird_compile::Prompt>,
     pub(crate) whole_buses: bool,
 }
 

@@ -41,18 +41,18 @@ impl Snapshot {
     pub fn prepare(self, selection: &Selection) -> Result<Suite, Refusal> {
         let profiles = profile::parse(selection.profile.as_deref().unwrap_or("mil"))?;
         let profile = profiles[0];
-        let Snapshot { mut sources, files, inputs, shown_as, builds_all, whole_buses } = self;
+        let Snapshot { mut sources, files, inputs, shown_as, builds_all, whole_buses, prompt } = self;
         let ids: Vec<_> = files.iter().map(|file| file.id).collect();
         let mut fmus = Fmus::new(&files, &inputs);
         let Compiled { mut plan, campaigns, automata, mut diagnostics, remarks, .. } =
-            compile(&mut sources, &ids, &Options { profile, whole_buses }, &mut fmus);
+            compile(&mut sources, &ids, &Options { profile, whole_buses, prompt }, &mut fmus);
         refuse_errors(&mut sources, &mut diagnostics)?;
         let entries = campaigns.iter().map(|campaign| entry(campaign, &plan)).collect();
         diagnostics.extend(selection.apply(&mut plan, &campaigns));
         refuse_errors(&mut sources, &mut diagnostics)?;
         let mut sil_plan = None;
         if let Some(&profile) = profiles.get(1) {
-            let mut sil = compile(&mut sources, &ids, &Options { profile, whole_buses }, &mut fmus);
+            let mut sil = compile(&mut sources, &ids, &Options { profile, whole_buses, prompt: None }, &mut fmus);
             refuse_errors(&mut sources, &mut sil.diagnostics)?;
             selection.apply(&mut sil.plan, &sil.campaigns);
             sil_plan = Some(sil.plan);

@@ -146,14 +146,8 @@ impl<'a, 'b> Lane<'a, 'b> {
         let mut outcome =
             Execution::new(simulation, scenario, trace.as_mut(), limits).run(case.number, workload.options.seed);
         std::mem::take(&mut simulation.frames).into_iter().try_for_each(FrameLog::close)?;
-        let timed_out = outcome.fault.as_ref().is_some_and(|fault| fault.cause == Cause::Timeout);
-        if explains
-            && !timed_out
-            && simulation.judge.as_mut().is_some_and(|judge| judge.explain_next(&mut outcome.requirements))
-        {
-            let recorder = simulation.recorder.take();
-            let again = Execution::new(simulation, scenario, None, limits).run(case.number, workload.options.seed);
-            (outcome.requirements, simulation.recorder) = (again.requirements, recorder);
+        if explains {
+            explain_violations(simulation, scenario, limits, (case.number, workload.options.seed), &mut outcome);
         }
         match (trace, allowance) {
             (Some(trace), Some(allowance)) => trace.close_if(|values| self.watch.end(allowance, &outcome, values)),
@@ -161,5 +155,21 @@ impl<'a, 'b> Lane<'a, 'b> {
             (trace, None) => trace.map_or(Ok(()), Trace::close)?,
         }
         Ok(outcome)
+    }
+}
+
+/// Runs a case again if its violations lack their values.
+pub(crate) fn explain_violations(
+    simulation: &mut Simulation,
+    scenario: &Scenario,
+    limits: Limits,
+    (number, run_seed): (u64, u64),
+    outcome: &mut Outcome,
+) {
+    let timed_out = outcome.fault.as_ref().is_some_and(|fault| fault.cause == Cause::Timeout);
+    if !timed_out && simulation.judge.as_mut().is_some_and(|judge| judge.explain_next(&mut outcome.requirements)) {
+        let recorder = simulation.recorder.take();
+        let again = Execution::new(simulation, scenario, None, limits).run(number, run_seed);
+        (outcome.requirements, simulation.recorder) = (again.requirements, recorder);
     }
 }

@@ -29,7 +29,7 @@ pub use switched::{RunCase, run_switched};
 pub use system::System;
 pub use trace::{TraceFormat, trace_heading, trace_name, window_csv};
 pub use trials::{Trial, with_trials};
-pub use worker::serve_worker;
+pub use worker::{Arrival, Remote, serve_worker};
 pub use worker::{run_errand, serve_errand};
 
 use serde::{Deserialize, Serialize};

@@ -106,6 +106,17 @@ impl<'a> Simulation<'a> {
         &self.memory
     }
 
+    /// A copy of the memory as a check would see it. Only before the first tick does this change the simulation.
+    pub(crate) fn peek(&mut self) -> Option<Vec<Word>> {
+        self.initialise().ok()?;
+        let mut memory = self.memory.clone();
+        if !self.derived {
+            // What is wrong with the parameters shows in the next tick.
+            let _ = self.system.set_up(Setup::Derive, &mut memory, &mut self.parts);
+        }
+        Some(memory)
+    }
+
     /// In nanoseconds.
     pub fn time(&self) -> i64 {
         self.memory[self.system.step.layout.time] as i64

@@ -121,7 +121,7 @@ impl Trace {
         for (id, signal) in model.signals.iter() {
             let changed = || demands.tuned.contains(&id) || demands.injected.contains(&id);
             let is_hidden = matches!(signal.role, Role::Follower | Role::Probe) && !model.is_label(id);
-            if is_hidden || (signal.is_static() && !changed()) {
+            if is_hidden || model.is_dormant(id, &demands.faults) || (signal.is_static() && !changed()) {
                 continue;
             }
             header.push(',');

@@ -51,6 +51,14 @@ pub fn parse(file: FileId, text: &str) -> Parse {
     Parse { tree, ast, diagnostics }
 }
 
+/// Parses text that has an expression in place of each statement.
+pub fn parse_expressions(file: FileId, text: &str) -> Result<Vec<ast::Expr>, Vec<Diagnostic>> {
+    let mut parser = parser::Parser::new(file, text);
+    let expressions = grammar::expressions(&mut parser);
+    let (_, diagnostics) = parser.finish();
+    if diagnostics.is_empty() { Ok(expressions) } else { Err(diagnostics) }
+}
+
 /// The text in the standard layout, or its syntax errors.
 pub fn format(file: FileId, text: &str) -> Result<String, Vec<Diagnostic>> {
     let parsed = parse(file, text);

@@ -173,7 +173,10 @@ impl Builder<'_> {
         let maskers = later.filter(|(later, operator)| {
             matches!(operator.kind, Kind::Stuck | Kind::Frozen) && place(later) == place(&fault)
         });
-        let maskers: Vec<SignalId> = maskers.map(|(later, _)| later.active).collect();
+        let readers =
+            fault.site.and_then(|site| site.reader).into_iter().flat_map(|reader| self.model.outwards(reader));
+        let stops = readers.filter_map(|part| self.model.stop_switches.get(&part).copied());
+        let maskers: Vec<SignalId> = maskers.map(|(later, _)| later.active).chain(stops).collect();
         self.fault_work(&fault, kind, line, &maskers);
         Ok(())
     }

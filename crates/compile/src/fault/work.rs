@@ -17,7 +17,7 @@ pub struct Sheet<'s, 'a> {
 }
 
 impl Builder<'_> {
-    /// Fills a fault's two machines. `maskers` tell whether a later fault throws its result away.
+    /// Fills a fault's two machines. `maskers` tell whether a later fault or a stopped reader ignores it.
     pub(super) fn fault_work(&mut self, fault: &NamedFault, kind: Kind, line: Option<Line>, maskers: &[SignalId]) {
         let mut sheet = Sheet { builder: self, fault, span: fault.span, out: Vec::new() };
         sheet.rest();

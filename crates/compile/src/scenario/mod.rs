@@ -11,6 +11,7 @@ mod open;
 mod parameter;
 mod part;
 mod phase;
+mod questions;
 mod record;
 mod replay;
 mod rows;
@@ -22,6 +23,7 @@ mod vectors;
 
 pub use call::Calls;
 pub use parameter::runs_alone;
+pub use questions::Prompt;
 
 use crate::builder::{Builder, Timing};
 use crate::codes::{EMPTY_WINDOW, STALE_CHECK};
@@ -92,6 +94,7 @@ impl<'a> Builder<'a> {
             if this.own_parameters(parameters, steps, &mut draft).and_then(|()| this.sweeps(steps, &mut draft)).is_ok()
             {
                 this.phases(steps, &mut draft);
+                this.questions(&mut draft);
                 this.check_units_of_rows(&draft);
                 this.check_locals_are_read(&draft);
                 if !draft.incomplete {

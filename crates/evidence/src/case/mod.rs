@@ -2,6 +2,7 @@
 
 mod comparison;
 mod fault_events;
+pub(crate) mod paused;
 mod step;
 pub(crate) mod values;
 mod window;

@@ -33,6 +33,7 @@ pub const MODULES: &[(&str, &str)] = &[
     web!("annotations.js"),
     web!("embedded.js"),
     web!("sequence.js"),
+    web!("fault-events.js"),
     web!("case.js"),
     web!("cases.js"),
     web!("excerpts.js"),

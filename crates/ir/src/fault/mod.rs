@@ -10,7 +10,7 @@ mod splice;
 pub use enabling::{Enabling, Switching, enabled_by};
 pub use splice::{Spliced, splice};
 
-use crate::model::{InstanceId, MachineId, Model, SignalId};
+use crate::model::{InstanceId, MachineId, Model, SignalId, Task, Work};
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
 
@@ -110,6 +110,13 @@ impl Stage {
 }
 
 impl Model {
+    /// The instance with which a task starts afresh: its own, or that of the signal that it hands on for a fault.
+    pub(crate) fn restarts_with(&self, task: &Task) -> InstanceId {
+        let Work::Machine(machine) = task.work else { return task.instance };
+        let relayed = self.faults.iter().find(|fault| fault.registers.still == self.machines[machine].active);
+        relayed.and_then(|fault| fault.site).map_or(task.instance, |site| self.signals[site.signal].instance)
+    }
+
     /// The index of the fault that a signal belongs to.
     pub fn fault_owning(&self, signal: SignalId) -> Option<usize> {
         self.faults.binary_search_by_key(&self.signals[signal].instance, |fault| fault.instance).ok()

@@ -69,7 +69,7 @@ impl Site {
 }
 
 impl Model {
-    fn is_within(&self, inner: InstanceId, outer: InstanceId) -> bool {
+    pub(crate) fn is_within(&self, inner: InstanceId, outer: InstanceId) -> bool {
         self.outwards(inner).any(|instance| instance == outer)
     }
 

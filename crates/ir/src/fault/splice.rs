@@ -45,7 +45,8 @@ impl Splicer {
     /// Gives a fault that is never enabled the values that tests can read.
     fn watch(&mut self, fault: &NamedFault) {
         if let Some(site) = fault.site {
-            let relay = self.relay(fault, &[(site.original, site.signal), (site.value, site.signal)]);
+            let pairs = [(site.original, site.signal), (site.value, site.signal)];
+            let relay = self.relay(fault, &pairs, &pairs);
             self.model.observers.insert(0, relay);
         }
     }
@@ -81,10 +82,15 @@ impl Splicer {
                 signals.retain(|&signal| signal != site.signal);
                 let (to, from) = flow(site.signal);
                 let (before, after) = ([(site.original, from)], [(to, site.value)]);
-                added.extend([self.relay(fault, &before), task(fault, fault.work), self.relay(fault, &after)]);
+                added.extend([
+                    self.relay(fault, &before, &before),
+                    task(fault, fault.work),
+                    self.relay(fault, &after, &[(to, from)]),
+                ]);
             }
             if !signals.is_empty() {
-                added.push(self.relay(fault, &signals.into_iter().map(flow).collect::<Vec<_>>()));
+                let pairs: Vec<_> = signals.into_iter().map(flow).collect();
+                added.push(self.relay(fault, &pairs, &pairs));
             }
             let receiver = site.reader.unwrap_or(fault.instance);
             self.tasks.splice(place..place, added.into_iter().map(|task| (task, receiver)));
@@ -111,15 +117,15 @@ impl Splicer {
         self.moved.extend(site.reader.is_none().then_some((signal, copy)));
     }
 
-    /// Hands each second signal on to the first. It is a machine, so that it does so at time 0 too.
-    fn relay(&mut self, fault: &NamedFault, pairs: &[(SignalId, SignalId)]) -> Task {
+    /// Hands each second signal on to the first: of `pairs` in a tick, and of `first` at time 0 and on a reset.
+    fn relay(&mut self, fault: &NamedFault, pairs: &[(SignalId, SignalId)], first: &[(SignalId, SignalId)]) -> Task {
         let (model, span) = (&mut self.model, fault.span);
-        let copies = pairs.iter().map(|&(target, source)| {
+        let mut copy = |&(target, source): &(SignalId, SignalId)| {
             let value = model.exprs.push(Expr { kind: ExprKind::Signal(source), ty: model.signals[source].ty, span });
             Assignment { target, index: None, value, span }
-        });
-        let defaults: Vec<Assignment> = copies.collect();
-        let state = State { entry: defaults.clone(), ..State::empty(String::new(), model.machines.next_id(), span) };
+        };
+        let [defaults, entry] = [pairs, first].map(|pairs| pairs.iter().map(&mut copy).collect::<Vec<_>>());
+        let state = State { entry, ..State::empty(String::new(), model.machines.next_id(), span) };
         let (states, active) = (vec![model.states.push(state)], fault.registers.still);
         let machine = Machine { name: None, parent: None, states, active, defaults, feeds_sibling: false, span };
         task(fault, model.machines.push(machine))

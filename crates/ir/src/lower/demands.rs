@@ -31,6 +31,7 @@ impl Demands {
                 demands.probes.extend(flight.delays.iter().flatten().chain(&flight.flights));
             }
             demands.add_faults(model, scenario);
+            demands.probes.extend(scenario.questions.values.iter().flatten());
             let swept = scenario.sweeps.iter().map(|sweep| sweep.target);
             demands.tuned.extend(swept.filter(|&target| model.signals[target].is_static()));
             scenario.instructions.iter().for_each(|instruction| demands.add(model, &instruction.action));

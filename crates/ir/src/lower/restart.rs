@@ -7,19 +7,10 @@ use crate::model::{InstanceId, Role, SignalId, Task, Work};
 use crate::op::Binary;
 use crate::step::{Block, Slot, Statement, TermId};
 
-impl<'a> Lowering<'a> {
-    fn enclosing(&self, instance: InstanceId) -> impl Iterator<Item = InstanceId> + use<'a> {
-        let model = self.model;
-        std::iter::successors(Some(instance), |&inner| model.instances[inner].parent)
-    }
-
-    fn is_within(&self, instance: InstanceId, part: InstanceId) -> bool {
-        self.enclosing(instance).any(|outer| outer == part)
-    }
-
+impl Lowering<'_> {
     /// Whether an instance or one around it is stopped, if a scenario can stop any.
     pub(super) fn stopped(&mut self, instance: InstanceId) -> Option<TermId> {
-        let switches = self.enclosing(instance).filter_map(|outer| self.model.stop_switches.get(&outer));
+        let switches = self.model.outwards(instance).filter_map(|outer| self.model.stop_switches.get(&outer));
         let used = switches.filter(|switch| self.step.tunings.contains_key(switch));
         let terms: Vec<_> = used.map(|switch| self.params[switch]).collect();
         terms.into_iter().reduce(|a, b| self.total(Binary::Or, a, b))
@@ -57,9 +48,10 @@ impl<'a> Lowering<'a> {
     /// As at time 0 the part starts on its inputs' initial values. Then they get back those that they have now.
     fn restart(&mut self, part: InstanceId) -> Block {
         let (model, mut out) = (self.model, Vec::new());
-        let inside = model.signals.iter().filter(|(_, signal)| self.is_within(signal.instance, part));
+        let inside = model.signals.iter().filter(|(_, signal)| model.is_within(signal.instance, part));
         let signals: Vec<_> = inside.map(|(id, signal)| (id, signal.role)).collect();
-        let tasks: Vec<Task> = model.tasks.iter().filter(|task| self.is_within(task.instance, part)).cloned().collect();
+        let tasks: Vec<Task> =
+            model.tasks.iter().filter(|task| model.is_within(model.restarts_with(task), part)).cloned().collect();
         let mut restore = Vec::new();
         for &(id, role) in &signals {
             if role == Role::Input {
@@ -99,14 +91,14 @@ impl<'a> Lowering<'a> {
     fn leave_states(&mut self, part: InstanceId, out: &mut Block) {
         let model = self.model;
         for machine in model.machines.values() {
-            if self.is_within(model.signals[machine.active].instance, part) {
+            if model.is_within(model.signals[machine.active].instance, part) {
                 let position = if machine.parent.is_some() { machine.states.len() } else { 0 };
                 out.push(Statement::Store(self.step.layout.signal(machine.active), self.int(position as i64)));
                 self.touched.insert(machine.active);
             }
         }
         for (slot, instance) in self.timers() {
-            if self.is_within(instance, part) {
+            if model.is_within(instance, part) {
                 // A slow part counts from its latest step, so that `after` takes as many steps as it did at first.
                 let (time, period) =
                     (self.load(self.step.layout.time, Kind::Int), self.int(model.instances[instance].period));

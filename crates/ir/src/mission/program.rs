@@ -207,6 +207,11 @@ impl Ending {
 }
 
 impl Program {
+    /// The flag of each phase, and then of each event.
+    pub fn course(&self) -> impl Iterator<Item = SignalId> {
+        self.phases.iter().map(|phase| phase.flags[0]).chain(self.events.iter().map(|event| event.flag))
+    }
+
     /// Every expression that the pilot evaluates.
     pub fn probes(&self) -> impl Iterator<Item = ExprId> {
         let phases = self.phases.iter().flat_map(|phase| phase.ending.probes().chain(phase.limit));

@@ -25,6 +25,7 @@ mod check;
 mod compare;
 mod completions;
 mod convert;
+mod debug;
 mod explain;
 mod explore;
 mod export;
@@ -53,6 +54,7 @@ commands! {
     Fmt => fmt,
     List => list,
     Run => run,
+    Debug => debug,
     Generate => generate,
     Mutate => mutate,
     Reduce => reduce,

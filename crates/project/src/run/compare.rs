@@ -19,7 +19,7 @@ pub enum Baseline {
 
 impl Suite {
     /// Adds what the profiles and the baseline ask for. Whatever would stop them stops the run before it begins.
-    pub(super) fn with_comparison(&self, options: Options, baseline: Option<&Baseline>) -> Result<Options, Diagnostic> {
+    pub(crate) fn with_comparison(&self, options: Options, baseline: Option<&Baseline>) -> Result<Options, Diagnostic> {
         let compare = match (&self.sil_plan, baseline) {
             (None, None) => None,
             (Some(_), Some(_)) => {

@@ -13,19 +13,24 @@ impl Execution<'_, '_> {
     /// Runs up to a tick, and tells whether `stop` ended it, there or earlier.
     pub(super) fn advance_to(&mut self, end: u64, stop: Option<(ExprId, bool)>) -> Result<bool, Halt> {
         let slice = (SLICE_WORK / self.simulation.memory().len() as u64).max(1);
+        if std::mem::take(&mut self.has_stopped) {
+            return Ok(true);
+        }
         loop {
             let now = self.simulation.ticks();
             if now == end {
                 return Ok(false);
-            }
-            if now >= self.pause {
-                return Err(Halt::Paused);
             }
             let ticks = (end.min(self.pause) - now).min(slice).min(self.before_ticks());
             // A fault leaves its tick half done, so no step can follow.
             let stopped = self.run_ticks(ticks, stop).inspect_err(|_| self.flow.end())?;
             self.after_ticks()?;
             self.keep_to_limits()?;
+            // At once, so that memory is as the tick's row of the trace has it.
+            if self.simulation.ticks() == self.pause {
+                self.has_stopped = stopped;
+                return Err(Halt::Paused);
+            }
             if stopped {
                 return Ok(true);
             }

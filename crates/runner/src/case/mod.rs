@@ -6,6 +6,7 @@ mod advance;
 mod background;
 mod flight;
 mod flow;
+mod inspect;
 mod vectors;
 mod verdict;
 
@@ -56,8 +57,10 @@ pub(crate) struct Execution<'a, 'b> {
     /// What remains of the present instruction, if that is paused.
     activity: Option<Activity<'b>>,
     background: Background<'b>,
-    /// No tick beyond this one runs.
+    /// Nothing runs after this tick.
     pause: u64,
+    /// The tick at which it paused also met the condition that it was running to.
+    has_stopped: bool,
     /// Whether a stimulus still awaits its first tick.
     pending: bool,
     steps: Vec<StepOutcome>,
@@ -85,6 +88,7 @@ impl<'a, 'b> Execution<'a, 'b> {
             activity: None,
             background: Background::default(),
             pause: u64::MAX,
+            has_stopped: false,
             pending: false,
             steps: Vec::with_capacity(scenario.instructions.len()),
             flight: None,
@@ -115,7 +119,7 @@ impl<'a, 'b> Execution<'a, 'b> {
         self.activity.is_none() && self.instruction().is_none()
     }
 
-    /// Carries out the present instruction, or a mission's flight, until it ends or tick `pause` has run.
+    /// Carries out the present instruction, or a mission's flight, until it ends or the later tick `pause` has run.
     pub fn resume(&mut self, pause: u64) {
         self.pause = pause;
         let result = match (self.activity.take(), self.instruction()) {

@@ -12,6 +12,8 @@ pub(super) struct Playing<'b> {
     start: u64,
     /// The first that has not been judged.
     row: usize,
+    /// Whether that row's stimuli have been given.
+    is_given: bool,
     /// One for each expectation.
     misses: Vec<Option<Misses>>,
 }
@@ -26,7 +28,7 @@ struct Misses {
 
 impl<'b> Playing<'b> {
     pub fn new(vectors: &'b Vectors, start: u64) -> Self {
-        Playing { vectors, start, row: 0, misses: vec![None; vectors.expectations.len()] }
+        Playing { vectors, start, row: 0, is_given: false, misses: vec![None; vectors.expectations.len()] }
     }
 }
 
@@ -34,7 +36,7 @@ impl Execution<'_, '_> {
     pub(super) fn play(&mut self, playing: &mut Playing) -> Result<(), Halt> {
         while playing.row < playing.vectors.ticks.len() {
             self.play_row(playing)?;
-            playing.row += 1;
+            (playing.row, playing.is_given) = (playing.row + 1, false);
         }
         Ok(())
     }
@@ -62,16 +64,17 @@ impl Execution<'_, '_> {
         }
     }
 
-    /// After a pause it starts again, which gives the same values once more.
     fn play_row(&mut self, playing: &mut Playing) -> Result<(), Halt> {
         let Playing { vectors, start, row, .. } = *playing;
         let (system, tick) = (self.simulation.system, start + vectors.ticks[row]);
-        self.advance_to(tick.saturating_sub(1).max(start), None)?;
-        for column in &vectors.stimuli {
-            if let Some(word) = column.cells[row] {
-                let give = if system.model.signals[column.signal].is_static() { Stimulus::Tune } else { Stimulus::Set };
-                self.change(give(column.signal, word));
+        if !playing.is_given {
+            self.advance_to(tick.saturating_sub(1).max(start), None)?;
+            for (signal, word) in vectors.stimuli.iter().filter_map(|column| Some((column.signal, column.cells[row]?)))
+            {
+                let give = if system.model.signals[signal].is_static() { Stimulus::Tune } else { Stimulus::Set };
+                self.change(give(signal, word));
             }
+            playing.is_given = true;
         }
         self.advance_to(tick, None)?;
         self.simulation.initial()?;

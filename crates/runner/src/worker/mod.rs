@@ -3,16 +3,20 @@
 //! A worker appends each outcome to a journal file as its case ends. That wakes nobody, yet after a crash it shows
 //! exactly which case was running. The pipes carry only a request and two replies for each batch.
 
+mod debuggee;
 mod errand;
 mod folder;
 mod process;
+mod remote;
 mod serve;
 mod supervisor;
 
 pub use errand::{run_errand, serve_errand};
+pub use remote::{Arrival, Remote};
 pub use serve::serve_worker;
 pub(crate) use supervisor::Supervisor;
 
+use ironbird_ir::debug::{Sight, Stop};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::io::{self, Read, Write};
@@ -26,6 +30,10 @@ enum Reply {
     Retired,
     /// The run cannot go on.
     Broken(String),
+    /// A debugged case is on its way to the order's goal.
+    Reached(Stop),
+    /// It is there, or has ended.
+    Seen(Box<Sight>),
 }
 
 pub(crate) fn send(mut out: impl Write, message: &impl Serialize) -> io::Result<()> {

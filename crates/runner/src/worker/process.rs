@@ -5,8 +5,9 @@ use super::{Reply, receive, send};
 use crate::Options;
 use crate::lane::Workload;
 use crate::schedule::POLL;
-use ironbird_ir::outcome::Outcome;
 use ironbird_ir::scenario::Scenario;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::io::{self, Read, Seek};
 use std::ops::Range;
 use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
@@ -31,7 +32,8 @@ pub(super) enum News {
 }
 
 impl Process {
-    pub fn spawn(workload: &Workload) -> io::Result<Process> {
+    /// `debugged` is the index of the one case that it is to run for a debugger.
+    pub fn spawn(workload: &Workload, debugged: Option<u64>) -> io::Result<Process> {
         let (program, arguments) = &workload.options.worker;
         let folder = TempDir::with_prefix("ironbird-")?;
         let files = Files::open(folder.path())?;
@@ -50,14 +52,18 @@ impl Process {
         // The worker has another current folder.
         let traces = workload.options.traces.as_ref().map(std::path::absolute).transpose()?;
         let options = Options { traces, ..workload.options.clone() };
-        send(&process.requests, &(workload.plan, options, process.folder.path()))?;
+        send(&process.requests, &(workload.plan, options, process.folder.path(), debugged))?;
         Ok(process)
     }
 
     /// Fails if the process has ended.
     pub fn request(&mut self, batch: &Range<u64>, variant: Option<&Scenario>) -> io::Result<()> {
         self.batches += 1;
-        send(&self.requests, &(batch, variant))
+        self.tell(&(batch, variant))
+    }
+
+    pub fn tell(&self, request: &impl Serialize) -> io::Result<()> {
+        send(&self.requests, request)
     }
 
     /// Whether it ran a batch before the present one.
@@ -81,13 +87,13 @@ impl Process {
     }
 
     /// Empties the journal. The process must be idle or gone.
-    pub fn take_outcomes(&mut self, outcomes: &mut Vec<Outcome>) -> io::Result<()> {
+    pub fn take_journal<T: DeserializeOwned>(&mut self, entries: &mut Vec<T>) -> io::Result<()> {
         let (mut file, mut bytes) = (&self.files.journal, Vec::new());
         file.rewind()?;
         file.read_to_end(&mut bytes)?;
         file.set_len(0)?;
         let mut rest = &bytes[..];
-        outcomes.extend(std::iter::from_fn(|| receive(&mut rest).ok()));
+        entries.extend(std::iter::from_fn(|| receive(&mut rest).ok()));
         Ok(())
     }
 

@@ -16,13 +16,17 @@ use std::sync::atomic::AtomicBool;
 /// The whole life of a worker process, which talks to [`run`](crate::run) over its standard input and output.
 pub fn serve_worker() -> io::Result<()> {
     let (requests, replies) = ironbird_foreign::platform::isolate_worker()?;
-    let (plan, options, folder): (Plan, Options, PathBuf) = receive(&requests)?;
+    let (plan, options, folder, debugged): (Plan, Options, PathBuf, Option<u64>) = receive(&requests)?;
     let files = Files::open(&folder)?;
     ironbird_foreign::mirror_logs(files.logged.0.try_clone()?);
     // A worker is cancelled by being killed.
     let cancel = AtomicBool::new(false);
     let workload = Workload::new(&plan, &options, &cancel);
     let mut lane = Lane::new(&workload);
+    if let Some(case) = debugged {
+        let served = super::debuggee::serve(&mut lane, case, (&requests, &replies), &files);
+        return served.or_else(|error| send(&replies, &Reply::Broken(error.to_string())));
+    }
     while let Ok((batch, variant)) = receive::<(Range<u64>, Option<Scenario>)>(&requests) {
         lane.variant = variant.map(Rc::new);
         let run = || {
@@ -43,7 +47,7 @@ pub fn serve_worker() -> io::Result<()> {
     Ok(())
 }
 
-fn gather_output(files: &Files, outcome: &mut Outcome) -> io::Result<()> {
+pub(super) fn gather_output(files: &Files, outcome: &mut Outcome) -> io::Result<()> {
     if !outcome.log.is_empty() {
         // The case lived to report its own log.
         files.logged.0.set_len(0)?;

@@ -10,11 +10,12 @@ use ironbird_ir::scenario::Scenario;
 use std::collections::HashMap;
 use std::io;
 use std::ops::Range;
+use std::process::ExitStatus;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 /// The least time allowed for loading, which is not part of any case.
-const LOAD_TIME: Duration = Duration::from_secs(30);
+pub(super) const LOAD_TIME: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Ending {
@@ -32,6 +33,17 @@ pub(crate) struct Supervisor<'a, 'b> {
     process: Option<Process>,
     /// The outcome of every case of a model whose loading brought a worker down.
     unloadable: HashMap<usize, Outcome>,
+}
+
+/// The fault of a case whose worker crashed so, or else hung.
+pub(super) fn breakdown(crash: Option<ExitStatus>, loaded: bool, timeout: Duration, scenario: &Scenario) -> Fault {
+    let when = if loaded { "" } else { " while loading" };
+    let (cause, message) = match crash {
+        Some(status) => (Cause::Crash, format!("foreign code {}{when}", describe_exit(status))),
+        None if loaded => (Cause::Timeout, fault::too_slow(timeout)),
+        None => (Cause::Timeout, format!("foreign code hung{when}")),
+    };
+    Fault { cause, message, span: scenario.span, tick: None }
 }
 
 impl<'a, 'b> Supervisor<'a, 'b> {
@@ -57,7 +69,7 @@ impl<'a, 'b> Supervisor<'a, 'b> {
 
     /// Adds at least one outcome, unless the run is cancelled or the model proves unloadable.
     fn attempt(&mut self, batch: Range<u64>, outcomes: &mut Vec<Outcome>) -> io::Result<()> {
-        let mut process = self.process.take().map_or_else(|| Process::spawn(self.workload), Ok)?;
+        let mut process = self.process.take().map_or_else(|| Process::spawn(self.workload, None), Ok)?;
         let mut loaded = false;
         let ending = if process.request(&batch, self.variant.as_ref()).is_ok() {
             self.watch(&mut process, &mut loaded)?
@@ -65,7 +77,7 @@ impl<'a, 'b> Supervisor<'a, 'b> {
             Ending::Crashed
         };
         if ending == Ending::Done {
-            process.take_outcomes(outcomes)?;
+            process.take_journal(outcomes)?;
             self.process = Some(process);
             return Ok(());
         }
@@ -73,26 +85,22 @@ impl<'a, 'b> Supervisor<'a, 'b> {
         // A case that ended just as the worker was killed leaves the next one blameless.
         let overtaken = ending == Ending::Hung && process.journal_length()? != length;
         let before = outcomes.len();
-        process.take_outcomes(outcomes)?;
+        process.take_journal(outcomes)?;
         let running = batch.start + (outcomes.len() - before) as u64;
         if running == batch.end || overtaken {
             return Ok(());
         }
-        let (cause, message) = match ending {
+        let crash = match ending {
             Ending::Done | Ending::Retired => return Ok(()),
             Ending::Cancelled => {
                 outcomes.push(Outcome { verdict: Verdict::Cancelled, ..Outcome::default() });
                 return Ok(());
             }
-            Ending::Hung if loaded => (Cause::Timeout, fault::too_slow(self.workload.options.timeout)),
-            Ending::Hung => (Cause::Timeout, "foreign code hung while loading".into()),
-            Ending::Crashed => (
-                Cause::Crash,
-                format!("foreign code {}{}", describe_exit(status), if loaded { "" } else { " while loading" }),
-            ),
+            Ending::Hung => None,
+            Ending::Crashed => Some(status),
         };
         let scenario = &self.workload.plan.scenarios[self.workload.cases.get(running).scenario];
-        let fault = Fault { cause, message, span: scenario.span, tick: None };
+        let fault = breakdown(crash, loaded, self.workload.options.timeout, scenario);
         let outcome = Outcome { log: process.last_words()?, ..fault.into() };
         // A worker that has served before may have been brought down by what an earlier case left behind.
         if !loaded && !process.has_served() {
@@ -113,7 +121,7 @@ impl<'a, 'b> Supervisor<'a, 'b> {
                 News::Reply(Reply::Broken(reason)) => return Err(io::Error::other(reason)),
                 _ if self.workload.cancel.load(Ordering::Relaxed) => return Ok(Ending::Cancelled),
                 News::Ended => return Ok(Ending::Crashed),
-                News::Nothing => {
+                News::Nothing | News::Reply(Reply::Reached(_) | Reply::Seen(_)) => {
                     process.trim_output()?;
                     let grown = process.journal_length()?;
                     if grown != length {

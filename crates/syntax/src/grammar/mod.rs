@@ -40,6 +40,10 @@ const ITEMS: &[Rule<Item>] = &[
     ("justify", |p, head| goal::justify(p, head).map(Item::Justify)),
 ];
 
+pub fn expressions(p: &mut Parser) -> Vec<crate::ast::Expr> {
+    p.top_level(expression::expression)
+}
+
 pub fn file(p: &mut Parser) -> File {
     File { items: p.top_level(|p| p.statement("an item", ITEMS)) }
 }
