@@ -13,10 +13,10 @@ use ironbird_formats::can::{Database, Message};
 use ironbird_ir::model::{InstanceId, SignalId};
 use ironbird_syntax::ast::{Name, Path};
 
-const SENT: &str = "sent";
+pub const SENT: &str = "sent";
 const RECEIVED: &str = "received";
 
-fn members(message: &Message) -> impl Iterator<Item = (String, Port)> {
+pub fn members(message: &Message) -> impl Iterator<Item = (String, Port)> {
     let signals = message.signals.iter().enumerate().map(|(at, signal)| (signal.name.clone(), Port::Received(at)));
     signals.chain(OWN_PORTS.iter().map(|&(name, port)| (own_name(message, name), port)))
 }

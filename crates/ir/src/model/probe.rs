@@ -26,7 +26,7 @@ impl Model {
     }
 
     /// What shows the system's behaviour: its outputs, or failing those its parts', its machines' states,
-    /// or its variables.
+    /// or its variables. What its own buses carry always counts.
     pub fn outputs(&self) -> Vec<SignalId> {
         let mut written = vec![false; self.signals.len()];
         self.tasks.iter().for_each(|task| self.visit_writes(&task.work, &mut |signal| written[signal.index()] = true));
@@ -43,6 +43,7 @@ impl Model {
         };
         let ranked: Vec<_> = self.signals.iter().filter_map(|(id, signal)| Some((rank(id, signal)?, id))).collect();
         let best = ranked.iter().map(|&(rank, _)| rank).min();
-        ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).map(|(_, id)| id).collect()
+        let shows = |&(rank, id): &(usize, SignalId)| Some(rank) == best || self.is_bus(self.signals[id].instance);
+        ranked.into_iter().filter(shows).map(|(_, id)| id).collect()
     }
 }
