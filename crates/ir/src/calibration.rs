@@ -1,6 +1,7 @@
 //! What a model keeps of its A2L files: who drives what, conversions, and records in a C part's memory.
 
-use crate::model::{ExprId, SignalId};
+use crate::model::{ExprId, InstanceId, SignalId};
+use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,6 +10,8 @@ pub const UNCALIBRATED: f64 = f64::MAX;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Calibration {
+    /// The path of each `a2l` part's file, and where that is written.
+    pub files: BTreeMap<InstanceId, (String, Span)>,
     pub driven: BTreeMap<SignalId, Drive>,
     /// They show A2L objects, and changing them would change nothing else.
     pub shown: BTreeSet<SignalId>,

@@ -18,6 +18,10 @@ pub(crate) struct Descriptions {
 }
 
 impl Descriptions {
+    pub fn known(&self, path: &Path) -> Option<&Description> {
+        self.read.get(path)?.as_deref().ok()
+    }
+
     pub fn get(&mut self, path: &Path, inputs: &Inputs) -> Result<Arc<Description>, Diagnostic> {
         self.read.entry(path.into()).or_insert_with(|| read(path, inputs).map(Arc::new)).clone()
     }

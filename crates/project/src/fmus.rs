@@ -56,6 +56,10 @@ impl Fmus {
         self.databases.known(&self.resolve(bus.span.file, &bus.file)).expect("a bus is made from its file")
     }
 
+    pub fn description_at(&self, from: FileId, path: &str) -> Option<&Description> {
+        self.descriptions.known(&self.resolve(from, path))
+    }
+
     fn resolve(&self, from: FileId, path: &str) -> PathBuf {
         self.source_folders.get(from.0 as usize).map_or_else(|| path.into(), |folder| folder.join(path))
     }

@@ -6,8 +6,9 @@ use crate::{Inputs, Measured, Refusal, Selection, Snapshot, c, profile};
 use ironbird_compile::{Campaign, Compiled, Options, Profile, check_replaced, compile};
 use ironbird_diagnostic::{Diagnostic, Sources};
 use ironbird_evidence::document::CampaignEntry;
+use ironbird_formats::a2l::Description;
 use ironbird_formats::can::Database;
-use ironbird_ir::model::Bus;
+use ironbird_ir::model::{Bus, InstanceId, Model};
 use ironbird_ir::plan::Plan;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -97,6 +98,12 @@ impl Suite {
     /// What the DBC file of one of the plan's buses says.
     pub fn database(&self, bus: &Bus) -> &Arc<Database> {
         self.fmus.database_of(bus)
+    }
+
+    /// The A2L file of a part, if it is an `a2l` part.
+    pub fn description(&self, model: &Model, part: InstanceId) -> Option<&Description> {
+        let (path, span) = model.calibration.files.get(&part)?;
+        self.fmus.description_at(span.file, path)
     }
 
     /// Every file that was read, with links resolved.

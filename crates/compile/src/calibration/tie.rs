@@ -39,6 +39,7 @@ impl Builder<'_> {
         let mut ties = namesakes(&description, &self.scopes[subject.index()].names());
         ties.extend(gather(args.iter().map(|arg| self.written_tie(&description, arg)))?);
         let part = self.add_instance(instance, Scope::default());
+        self.model.calibration.files.insert(part, (path.clone(), *span));
         self.calibrations.parts.insert(part, A2l { description, subject, ties });
         Ok(part)
     }
