@@ -2,10 +2,9 @@
 
 use crate::System;
 use ironbird_ir::Word;
-use ironbird_ir::judgement::{Judgement, Moment, RequirementVerdict};
-use ironbird_ir::model::{Model, SignalId};
-use ironbird_ir::outcome::{Fault, Verdict};
-use ironbird_ir::scenario::Scenario;
+use ironbird_ir::judgement::{Judgement, Moment};
+use ironbird_ir::model::SignalId;
+use ironbird_ir::outcome::Fault;
 use ironbird_ir::step::{Parts, Trap, Watch};
 use ironbird_monitor::{Monitor, Options, Recording, Samples, read_signals};
 
@@ -150,23 +149,5 @@ impl Sampler<'_> {
         }
         self.times.clear();
         self.columns.iter_mut().for_each(Vec::clear);
-    }
-}
-
-/// Applies a scenario's waivers, and gives what its requirements make of the case: nothing if none was judged.
-pub(crate) fn rule(model: &Model, scenario: &Scenario, judgements: &mut [Judgement]) -> Option<Verdict> {
-    let id = |judgement: &Judgement| &model.requirements[judgement.requirement].id;
-    for judgement in judgements.iter_mut() {
-        if scenario.waives.iter().any(|waiver| waiver.requirement == *id(judgement)) {
-            judgement.verdict = RequirementVerdict::Waived;
-        }
-    }
-    let any = |verdict| judgements.iter().any(|judgement| judgement.verdict == verdict);
-    if any(RequirementVerdict::Failed) {
-        Some(Verdict::Failed)
-    } else if judgements.iter().any(|judgement| judgement.leaves_undecided(model, scenario)) {
-        Some(Verdict::Inconclusive)
-    } else {
-        any(RequirementVerdict::Passed).then_some(Verdict::Passed)
     }
 }

@@ -16,6 +16,7 @@ mod switched;
 mod system;
 mod trace;
 mod trials;
+mod verdict;
 mod watch;
 mod worker;
 

@@ -11,6 +11,7 @@ use ironbird_formats::can::{Database, dbc};
 use ironbird_ir::Value;
 use ironbird_ir::foreign::{Implementation, Interface};
 use ironbird_ir::model::{Model, Role, SignalId, Type};
+use ironbird_ir::plan::Plan;
 use std::sync::Arc;
 
 pub struct Specimen {
@@ -78,10 +79,14 @@ pub fn compile_system(source: &str) -> Model {
 }
 
 pub fn compile_with_dbc(source: &str, dbc: &str) -> Model {
+    compile_plan(source, dbc).models.swap_remove(0)
+}
+
+pub fn compile_plan(source: &str, dbc: &str) -> Plan {
     let mut sources = Sources::default();
     let file = sources.add("specimen.ib", source);
-    let mut compiled = compile(&mut sources, &[file], &Options::default(), &mut Files(dbc));
+    let compiled = compile(&mut sources, &[file], &Options::default(), &mut Files(dbc));
     let shown: Vec<String> = compiled.diagnostics.iter().map(|diagnostic| diagnostic.render(&sources, false)).collect();
     assert!(!compiled.has_errors(), "{source}\n{}", shown.join("\n"));
-    compiled.plan.models.swap_remove(0)
+    compiled.plan
 }

@@ -1,6 +1,5 @@
 //! What happened when, in one case of a mission.
 
-use crate::outcome::Verdict;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,15 +16,6 @@ pub struct Log {
 impl Log {
     pub fn is_overdue(&self) -> bool {
         matches!(self.shortfall, Some(Shortfall::Overdue { .. }))
-    }
-
-    /// A case's verdict, given the one that it would have if its flight had gone as planned.
-    pub fn temper(&self, verdict: Verdict) -> Verdict {
-        match verdict {
-            Verdict::Passed | Verdict::Inconclusive if self.is_overdue() => Verdict::Failed,
-            Verdict::Passed if self.shortfall.is_some() => Verdict::Inconclusive,
-            _ => verdict,
-        }
     }
 }
 

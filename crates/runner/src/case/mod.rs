@@ -4,11 +4,11 @@ mod act;
 mod activity;
 mod advance;
 mod background;
+mod finish;
 mod flight;
 mod flow;
 mod inspect;
 mod vectors;
-mod verdict;
 
 use crate::trace::Trace;
 use crate::{Simulation, Stimulus, fault};

@@ -3,7 +3,7 @@
 mod baseline;
 mod judge;
 mod recording;
-mod verdict;
+pub(crate) mod verdict;
 
 pub(crate) use recording::{Outputs, Recorder, Recording};
 
@@ -52,7 +52,7 @@ impl Compare {
                 let (comparison, is_missing) = with_baseline(model, outputs, &baseline(folder), recording)?;
                 let comparison = unless_cut_short(comparison, &outcome, "the case");
                 let reference = if is_missing { Reference::Missing } else { Reference::Independent };
-                verdict::settle(&mut outcome, scenario, comparison, reference);
+                verdict::settle(&mut outcome, model, scenario, comparison, reference);
             }
             Compare::WithSil(twin) => {
                 let reference = Reference::between(model, &twin.0.models[scenario.model]);
@@ -60,7 +60,7 @@ impl Compare {
                 let comparison = compare(model, outputs, recording, sil_recording, ["MIL", "SIL"])?;
                 let mut comparison = unless_cut_short(unless_cut_short(comparison, &sil, "SIL"), &outcome, "MIL");
                 comparison.profiles = Some(verdict::show_worse(&mut outcome, sil));
-                verdict::settle(&mut outcome, scenario, comparison, reference);
+                verdict::settle(&mut outcome, model, scenario, comparison, reference);
             }
         }
         Ok(outcome)

@@ -1,20 +1,10 @@
 //! What a comparison does to a case's verdict.
 
+use crate::verdict::{badness, judged};
 use ironbird_ir::comparison::{Comparison, Profiles};
 use ironbird_ir::model::Model;
-use ironbird_ir::outcome::{Outcome, StepStatus, Verdict};
+use ironbird_ir::outcome::{Outcome, Verdict};
 use ironbird_ir::scenario::Scenario;
-
-fn badness(verdict: Verdict) -> u8 {
-    match verdict {
-        Verdict::Passed => 0,
-        Verdict::Inconclusive => 1,
-        Verdict::Failed => 2,
-        Verdict::NotRun => 3,
-        Verdict::Cancelled => 4,
-        Verdict::Error => 5,
-    }
-}
 
 /// Leaves the worse of the two outcomes in `shown`, with the logs of both.
 pub fn show_worse(shown: &mut Outcome, mut sil: Outcome) -> Profiles {
@@ -53,10 +43,9 @@ impl Reference {
 
 /// A difference fails the case, and a missing reference leaves it open.
 /// Outputs that equal an independent reference pass a case that had nothing else to judge.
-pub fn settle(outcome: &mut Outcome, scenario: &Scenario, comparison: Comparison, reference: Reference) {
-    let asks_nothing_else = scenario.verifies.is_empty()
-        && scenario.flight.is_none()
-        && outcome.steps.iter().all(|step| step.status == StepStatus::Done);
+pub fn settle(outcome: &mut Outcome, model: &Model, scenario: &Scenario, comparison: Comparison, reference: Reference) {
+    let asks_nothing_else =
+        scenario.verifies.is_empty() && scenario.flight.is_none() && judged(model, scenario, outcome).is_none();
     if !comparison.is_equal() {
         let verdict = if reference == Reference::Missing { Verdict::Inconclusive } else { Verdict::Failed };
         outcome.verdict = std::cmp::max_by_key(outcome.verdict, verdict, |&verdict| badness(verdict));
