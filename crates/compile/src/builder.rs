@@ -171,6 +171,7 @@ impl<'a> Builder<'a> {
         self.tolerances();
         self.check_initial_values();
         self.schedule();
+        self.calibrations.are_open = true;
         self.reveal_faults();
         self.is_built = true;
     }

@@ -162,6 +162,15 @@ pub fn is_missing(text: &str) -> bool {
     ["", "nan", "-nan", "na", "n/a", "#n/a", "null", "none", "-"].iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
+/// Whether the label of a logged value says that it is none.
+pub(crate) fn marks_no_value(label: &str) -> bool {
+    is_missing(label) || is_unavailable(label)
+}
+
+pub(crate) fn is_unavailable(label: &str) -> bool {
+    ["sna", "invalid", "not available"].iter().any(|word| label.eq_ignore_ascii_case(word))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

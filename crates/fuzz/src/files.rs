@@ -1,5 +1,6 @@
 //! Readers of other people's files.
 
+use ironbird_formats::a2l::Description;
 use ironbird_formats::can::Frame;
 use ironbird_formats::can::log::{self, Format};
 use ironbird_formats::quantity::Quantity;
@@ -57,6 +58,17 @@ pub fn recording(bytes: &[u8]) {
     let wanted = quantities().map(|quantity| Wanted { quantity, source: None, is_optional: true, max_age });
     let options = recording::Options { tick: 10_000_000, ..Default::default() };
     let _ = recording::read("input", file, &wanted, &options, &mut Rising { latest: i64::MIN, count: 0 });
+}
+
+/// The file includes itself, whatever it names.
+pub fn a2l(bytes: &[u8]) {
+    let text = ironbird_formats::text::decode(bytes);
+    let Ok(description) = Description::read("input", &text, &mut |_, path| Ok((path.into(), text.clone()))) else {
+        return;
+    };
+    for object in description.objects.iter().take(1000) {
+        let _ = (description.find(&object.name), description.variable(object));
+    }
 }
 
 pub fn reqif(bytes: &[u8]) {

@@ -11,6 +11,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("chart", languages::chart),
     ("mission", languages::mission),
     ("dbc", languages::dbc),
+    ("a2l", files::a2l),
     ("log", files::log),
     ("table", files::table),
     ("recording", files::recording),

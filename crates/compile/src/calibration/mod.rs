@@ -35,6 +35,8 @@ use tie::Tie;
 
 #[derive(Default)]
 pub struct Calibrations {
+    /// The system has its stand-ins and its schedule, so objects can be named.
+    pub are_open: bool,
     parts: FxHashMap<InstanceId, A2l>,
     /// By the part, and the position in its file.
     named: FxHashMap<(InstanceId, usize), Rc<Named>>,
@@ -76,7 +78,7 @@ impl Builder<'_> {
     pub fn a2l_member(&mut self, part: InstanceId, segments: &[ast::Name]) -> Checked<Entity> {
         let (first, last) = (&segments[0], &segments[segments.len() - 1]);
         let span = first.span.to(last.span);
-        if !self.is_built {
+        if !self.calibrations.are_open {
             let diagnostic = error(BAD_CALIBRATION, span, "only scenarios and requirements can name an A2L object");
             return self.refuse(diagnostic.hint("name the part's own parameter or signal"));
         }

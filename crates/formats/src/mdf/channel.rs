@@ -3,7 +3,7 @@
 use super::block::{Block, Storage};
 use super::conversion::{Conversion, Physical};
 use super::{bad_mdf, damaged};
-use crate::number::{Notation, is_missing};
+use crate::number::{Notation, marks_no_value};
 use crate::quantity::{Decoder, Quantity};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::Word;
@@ -153,12 +153,9 @@ impl Extractor {
 
     /// A number that the file shows as a word. Among physical values, a word marks a sample that is none.
     fn labelled(&self, label: &str, raw: Physical) -> Result<Option<Word>, Diagnostic> {
-        let is_none = || {
-            is_missing(label) || ["sna", "invalid", "not available"].iter().any(|word| label.eq_ignore_ascii_case(word))
-        };
         match (self.decoder.quantity.ty, self.decoder.word(label)) {
             (Type::Bool | Type::Enum(_), Some(word)) => Ok(Some(word)),
-            _ if is_none() => Ok(None),
+            _ if marks_no_value(label) => Ok(None),
             (Type::Enum(_), None) => Err(self.decoder.mismatch(label)),
             (Type::Bool | Type::Int, _) if !self.conversion.scales() => self.decode(raw),
             _ => Ok(None),

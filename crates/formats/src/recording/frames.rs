@@ -6,6 +6,7 @@ use crate::can::codes::{DOUBTFUL_FRAMES, NO_DBC};
 use crate::can::log::Reader;
 use crate::can::{Frame, Oddities, Signal};
 use crate::codes::{BAD_MONITORING, BAD_TIME, MISSING_COLUMN};
+use crate::number::{is_unavailable, marks_no_value};
 use crate::quantity::Decoder;
 use crate::table::within;
 use ironbird_diagnostic::Diagnostic;
@@ -17,6 +18,8 @@ struct Column {
     position: usize,
     signal: usize,
     decoder: Decoder,
+    /// It is a signal of a `dbc` part, for which a label such as `SNA` is a value like any other.
+    is_own: bool,
 }
 
 pub(super) struct Frames<'a, R> {
@@ -68,7 +71,9 @@ impl<'a, R: Read> Frames<'a, R> {
             wanted.claim(address, &signal.name, &mut taken)?;
             let decoder = Decoder::new(wanted.quantity.clone(), signal.unit.as_deref());
             let decoder = decoder.map_err(|error| within(&format!("`{}`", signal.name), error))?;
-            columns[address.0].push(Column { position, signal: address.1, decoder });
+            let (bus, message) = catalogue.messages[address.0];
+            let is_own = wanted.quantity.name == format!("{}.{}.{}", bus.name, message.name, signal.name);
+            columns[address.0].push(Column { position, signal: address.1, decoder, is_own });
             present[position] = true;
         }
         let (from, to) = (options.from.unwrap_or(i64::MIN), options.to.unwrap_or(i64::MAX));
@@ -117,13 +122,13 @@ impl<'a, R: Read> Frames<'a, R> {
             self.short.add(self.log.line, frame);
         }
         self.cells.fill(Cell::Absent);
-        for Column { position, signal, decoder } in &self.columns[index] {
+        for column @ Column { position, signal, .. } in &self.columns[index] {
             if is_short {
                 self.cells[*position] = Cell::Invalid;
                 self.lost[*position] |= is_judged;
             } else if let Some(bits) = message.bits(*signal, frame.data()) {
                 let signal = &message.signals[*signal];
-                let cell = cell(signal, bits, decoder).map_err(|error| within(&format!("`{}`", signal.name), error))?;
+                let cell = cell(signal, bits, column).map_err(|error| within(&format!("`{}`", signal.name), error))?;
                 (self.cells[*position], self.seen[*position]) = (cell, self.seen[*position] || frame.time <= self.to);
             }
         }
@@ -149,16 +154,15 @@ impl<'a, R: Read> Frames<'a, R> {
 }
 
 /// An enum takes a signal with a value table by its labels.
-fn cell(signal: &Signal, bits: u64, decoder: &Decoder) -> Result<Cell, Diagnostic> {
+fn cell(signal: &Signal, bits: u64, Column { decoder, is_own, .. }: &Column) -> Result<Cell, Diagnostic> {
+    let label = signal.label_of(bits);
     let word = match decoder.quantity.ty {
-        Type::Enum(_) if !signal.labels.is_empty() => {
-            let label =
-                signal.label_of(bits).map_or_else(|| signal.raw(bits).to_string().into(), std::borrow::Cow::from);
-            match decoder.word(&label) {
-                None if !crate::number::is_missing(&label) => return Err(decoder.mismatch(&label)),
-                word => word,
-            }
-        }
+        Type::Enum(_) if !signal.labels.is_empty() => match label.and_then(|label| decoder.word(label)) {
+            None if label.is_some_and(marks_no_value) => None,
+            None => return Err(decoder.mismatch(label.unwrap_or(&signal.raw(bits).to_string()))),
+            word => word,
+        },
+        Type::Real if !is_own && label.is_some_and(is_unavailable) => None,
         ty if ty != Type::Real && signal.is_whole() => Some(decoder.integer(signal.whole(bits))?),
         _ => decoder.real(signal.physical(bits))?,
     };

@@ -2,23 +2,21 @@
 
 use super::BusOptions;
 use crate::Inputs;
+use crate::frame_logs::{Log, in_log, open};
 use crate::output::{OutputFile, unwritable};
 use crate::run::protect_sources;
-use crate::snapshot::{has_extension, shown, unreadable};
+use crate::snapshot::{has_extension, shown};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::converted::Converted;
-use ironbird_formats::can::codes::{BAD_CONVERSION, BAD_LOG, NO_DBC};
-use ironbird_formats::can::log::{Format, Reader, SAMPLE, Writer};
+use ironbird_formats::can::codes::{BAD_CONVERSION, NO_DBC};
+use ironbird_formats::can::log::{Format, Writer};
 use ironbird_formats::can::{Bus, Decoding, Frame};
-use ironbird_formats::table::within;
-use std::fs::{self, File};
-use std::io::{self, Chain, Cursor, Read, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 const BLOCK: usize = 1 << 18;
-
-type Log = Reader<Chain<Cursor<Vec<u8>>, File>>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Conversion {
@@ -43,7 +41,7 @@ impl Conversion {
     pub fn carry_out(&self, cancel: &AtomicBool) -> Result<(Converted, Vec<Diagnostic>), Diagnostic> {
         let format = self.format()?;
         let (buses, warnings) = self.buses.buses(Vec::new(), &Inputs::default())?;
-        let mut job = Job { request: self, log: self.open()?, cancel, converted: Converted::default(), warnings };
+        let mut job = Job { request: self, log: open(&self.log)?, cancel, converted: Converted::default(), warnings };
         let inputs = self.buses.databases.iter().chain([&self.log]).filter_map(|path| fs::canonicalize(path).ok());
         protect_sources(&self.out, inputs)?;
         let mut out = self.written(OutputFile::open(&self.out))?;
@@ -71,19 +69,6 @@ impl Conversion {
         }
     }
 
-    fn open(&self) -> Result<Log, Diagnostic> {
-        let mut start = Vec::new();
-        let file = File::open(&self.log).and_then(|file| (&file).take(SAMPLE).read_to_end(&mut start).map(|_| file));
-        let file = file.map_err(|error| unreadable(&self.log, &error))?;
-        let format = Format::of(&start).or(start.trim_ascii().is_empty().then_some(Format::Candump));
-        let unknown = || self.in_log(Diagnostic::error(BAD_LOG, "it is neither ASC nor candump's output with times"));
-        Ok(Reader::new(Cursor::new(start).chain(file), format.ok_or_else(unknown)?))
-    }
-
-    fn in_log(&self, diagnostic: Diagnostic) -> Diagnostic {
-        within(&format!("`{}`", shown(&self.log)), diagnostic)
-    }
-
     fn written<T>(&self, result: io::Result<T>) -> Result<T, Diagnostic> {
         result.map_err(|error| unwritable(&self.out, &error))
     }
@@ -91,7 +76,7 @@ impl Conversion {
 
 impl Job<'_> {
     fn next(&mut self, frame: &mut Frame) -> Result<bool, Diagnostic> {
-        let found = self.log.next(frame).map_err(|error| self.request.in_log(error))?;
+        let found = self.log.next(frame).map_err(|error| in_log(&self.request.log, error))?;
         self.converted.frames += u64::from(found);
         Ok(found && !self.cancel.load(Ordering::Relaxed))
     }
@@ -109,14 +94,14 @@ impl Job<'_> {
         let (request, mut text, mut frame) = (self.request, Vec::new(), Frame::default());
         let mut decoding = Decoding::new(buses, &request.signals, &mut text)?;
         while self.next(&mut frame)? {
-            decoding.add(&frame, &self.log, &mut text).map_err(|error| request.in_log(error))?;
+            decoding.add(&frame, &self.log, &mut text).map_err(|error| in_log(&request.log, error))?;
             if text.len() >= BLOCK {
                 request.written(out.write_all(&text))?;
                 text.clear();
             }
         }
         (self.converted.unknown, self.converted.short) = (decoding.unknown.count, decoding.short.count);
-        self.warnings.extend(decoding.warnings().map(|warning| request.in_log(warning)));
+        self.warnings.extend(decoding.warnings().map(|warning| in_log(&request.log, warning)));
         request.written(out.write_all(&text))
     }
 }
