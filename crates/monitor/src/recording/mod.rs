@@ -184,6 +184,11 @@ impl<'a> Recording<'a> {
         self.history.explain(self.model, &self.monitor);
     }
 
+    /// How many instants it has not yet been able to forget.
+    pub fn kept(&self) -> usize {
+        self.monitor.trace.timeline.len - self.monitor.trace.base
+    }
+
     /// Ends the recording, and judges each formal requirement.
     pub fn finish(mut self) -> Vec<Judgement> {
         let mut judgements = self.monitor.finish();

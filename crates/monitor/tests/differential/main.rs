@@ -2,10 +2,11 @@
 
 mod naive;
 mod specimen;
+mod worked;
 
 use fastrand::Rng;
 use ironbird_ir::formula::FormulaKind;
-use ironbird_ir::judgement::{Judgement, RequirementVerdict};
+use ironbird_ir::judgement::{Judgement, OPEN_LIMIT, RequirementVerdict};
 use ironbird_ir::model::{Model, SignalId};
 use ironbird_ir::step::Watch;
 use ironbird_monitor::{Monitor, Options, Recording, Samples};
@@ -56,6 +57,49 @@ fn check_violation(model: &Model, instants: &[Row], judgement: &Judgement, seed:
     assert_eq!(violation.broke.values, instants[broke].1.map(|x| (!x.is_nan()).then(|| x.to_bits())), "seed {seed}");
 }
 
+fn check_open(expected: &[(bool, Vec<Status>)], instants: &[Row], judgement: &Judgement, seed: u64) {
+    let is_open = |level| matches!(level, Level::Open | Level::Awaiting);
+    let (mut stretches, mut awaiting) = (Vec::new(), Vec::new());
+    for (_, instances) in expected {
+        let timed: Vec<_> = instances.iter().zip(instants).map(|(status, row)| (status.level, row.0)).collect();
+        let open = timed.chunk_by(|a, b| is_open(a.0) == is_open(b.0)).filter(|stretch| is_open(stretch[0].0));
+        stretches.extend(open.map(|stretch| (stretch[0].1, stretch[stretch.len() - 1].1)));
+        awaiting.extend(timed.iter().filter(|(level, _)| *level == Level::Awaiting).map(|&(_, time)| time));
+    }
+    stretches.sort_unstable();
+    stretches.dedup();
+    stretches.truncate(OPEN_LIMIT);
+    assert_eq!((&judgement.left_open, judgement.awaiting), (&stretches, awaiting.into_iter().min()), "seed {seed}");
+}
+
+fn check_streamed(model: &Model, rows: &[Row], whole: &Judgement, rng: &mut Rng, seed: u64) {
+    let options = Options { robustness: whole.robustness.is_some(), stride: rng.usize(1..40) };
+    let mut streamed = monitored(model, rows, options, || rng.usize(1..30));
+    // The values at an instant that lies far back are not kept.
+    if let (Some(streamed), Some(whole)) = (&mut streamed.violation, &whole.violation)
+        && streamed.arose.values.is_empty()
+    {
+        streamed.arose.values.clone_from(&whole.arose.values);
+    }
+    assert_eq!(&streamed, whole, "seed {seed}");
+}
+
+/// Too long for the naive evaluator, and long enough that clauses forget, each at its own pace.
+#[test]
+fn forgetting_changes_no_judgement() {
+    for seed in seeds(300).step_by(2) {
+        let mut rng = Rng::with_seed(seed);
+        let mut model = specimen::model(&mut rng);
+        specimen::conjoin(&mut rng, &mut model);
+        let mut rows: Vec<Row> = Vec::new();
+        while rows.len() < 2000 {
+            let start = rows.last().map_or(0, |row| row.0);
+            rows.extend(specimen::rows(&mut rng, true).into_iter().map(|(time, values)| (start + time, values)));
+        }
+        check_streamed(&model, &rows, &monitored(&model, &rows, Options::default(), || usize::MAX), &mut rng, seed);
+    }
+}
+
 #[test]
 fn recordings_get_the_naive_verdicts() {
     let mut verdicts = std::collections::HashMap::<_, u64>::new();
@@ -75,17 +119,10 @@ fn recordings_get_the_naive_verdicts() {
             "seed {seed}"
         );
         check_violation(&model, &instants, &whole, seed);
+        check_open(&expected, &instants, &whole, seed);
         *verdicts.entry(whole.verdict).or_default() += 1;
 
-        let options = Options { robustness: true, stride: rng.usize(1..40) };
-        let mut streamed = monitored(&model, &rows, options, || rng.usize(1..30));
-        // The values at an instant that lies far back are not kept.
-        if let (Some(streamed), Some(whole)) = (&mut streamed.violation, &whole.violation)
-            && streamed.arose.values.is_empty()
-        {
-            streamed.arose.values.clone_from(&whole.arose.values);
-        }
-        assert_eq!(streamed, whole, "seed {seed}");
+        check_streamed(&model, &rows, &whole, &mut rng, seed);
     }
     use RequirementVerdict::*;
     assert!([Passed, Failed, Inconclusive, Vacuous].iter().all(|verdict| verdicts[verdict] > 20), "{verdicts:?}");

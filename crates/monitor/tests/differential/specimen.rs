@@ -28,6 +28,13 @@ pub fn model(rng: &mut Rng) -> Model {
     model
 }
 
+/// Gives its requirement a second conjunct.
+pub fn conjoin(rng: &mut Rng, model: &mut Model) {
+    let (first, body, span) = (model.requirements[0].formula.unwrap(), formula(rng, model, 3), Span::default());
+    let second = model.formulas.push(Formula { kind: FormulaKind::Always(Window::UNBOUNDED, body), span });
+    model.requirements[0].formula = Some(model.formulas.push(Formula { kind: FormulaKind::And(first, second), span }));
+}
+
 pub fn signal_of(model: &Model, atom: ExprId) -> usize {
     let mut read = 0;
     model.visit_reads(atom, &mut |signal, _| read = signal.index());
