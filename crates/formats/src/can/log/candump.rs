@@ -89,7 +89,7 @@ fn shown(first: &[u8], mut words: Words, frame: &mut Frame) -> Result<(), &'stat
 fn identify(digits: &[u8], frame: &mut Frame) -> Result<(), &'static str> {
     let written = number(digits, 16).ok_or("has an id that is not hex")?;
     if written & ERROR_FLAG != 0 {
-        frame.kind = Kind::Error;
+        frame.kind = Some(Kind::Error).filter(|_| frame.length <= 8).ok_or("is an error frame of over 8 bytes")?;
     }
     frame.id = Id::new(written & !ERROR_FLAG, digits.len() > 3).ok_or("has an id with too many bits")?;
     Ok(())
