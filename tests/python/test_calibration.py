@@ -70,6 +70,13 @@ def test_requirements_read_a2l_values(project):
     assert [case["verdict"] for case in done["cases"]] == ["passed", "failed"]
 
 
+@pytest.mark.parametrize(("target", "seen"), [("Weights[2]", 7), ("`axles[1].limit`", 11)])
+def test_what_explore_finds_fails_again_in_c(project, document, target, seen):
+    project("explore", f"open cal.{target} in 0..9 = 1; run 1 tick; check ecu.seen[{seen}] < 8", exit_code=1)
+    counts = document("run", "--profile", "sil", exit_code=1)["counts"]
+    assert (counts["passed"], counts["failed"]) == (1, 1)
+
+
 def test_generated_c_is_calibrated_too(project):
     steps = "run 1 tick; tune cal.Gain = 0.34; set ecu.u = 10; run 1 tick; check ecu.y == 3"
     project("run", steps, "--profile", "mil,sil", edit=("ecu.ib", "profile sil {", "// {"))

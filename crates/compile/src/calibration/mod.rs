@@ -33,6 +33,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 use tie::Tie;
 
+/// Follows the name of a characteristic.
+const REQUEST: &str = "requested";
+
 #[derive(Default)]
 pub struct Calibrations {
     /// The system has its stand-ins and its schedule, so objects can be named.
@@ -74,7 +77,7 @@ impl Calibrations {
 }
 
 impl Builder<'_> {
-    /// What the rest of a path names in an `a2l` part: an object, or a label of one.
+    /// What the rest of a path names in an `a2l` part: an object, or its request or a label.
     pub fn a2l_member(&mut self, part: InstanceId, segments: &[ast::Name]) -> Checked<Entity> {
         let (first, last) = (&segments[0], &segments[segments.len() - 1]);
         let span = first.span.to(last.span);
@@ -95,6 +98,10 @@ impl Builder<'_> {
             );
         };
         let named = self.a2l_object(part, owner, span)?;
+        // Findings of `explore` name what the case swept.
+        if last.text == REQUEST {
+            return self.requested(named.shown.clone(), span).map(Entity::Signal);
+        }
         let labels = &named.variable.conversion.labels;
         let Some(word) = named.scale.label(labels, &last.text) else {
             let diagnostic =

@@ -1,7 +1,7 @@
 //! Calibrating: a characteristic's request, its limits, and its way through the raw value.
 
-use super::Named;
 use super::bounds::Bounds;
+use super::{Named, REQUEST};
 use crate::builder::Builder;
 use crate::declare::Blueprint;
 use crate::expr::Place;
@@ -46,7 +46,7 @@ impl Builder<'_> {
         let ((range, gaps), bounds) = bounds.or_else(|cause| {
             self.refuse(error(BAD_CALIBRATION, span, format!("`{}` cannot be calibrated: {cause}", named.name)))
         })?;
-        let (ty, shape, name) = (named.scale.ty, &named.variable.shape, format!("{}.requested", named.name));
+        let (ty, shape, name) = (named.scale.ty, &named.variable.shape, format!("{}.{REQUEST}", named.name));
         let starts: Vec<_> = (0..named.shown.len()).map(|element| self.start_of(named, element, range)).collect();
         let starts: Vec<_> = starts.into_iter().map(|word| self.literal(ty, word, Span::default())).collect();
         let blueprint =

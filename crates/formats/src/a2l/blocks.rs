@@ -121,7 +121,7 @@ impl<'t> Scanner<'t> {
             let comment = match self.rest.as_bytes() {
                 [] => return Ok(None),
                 [b'"', ..] => return self.string().map(Some),
-                [b'/', b'/', ..] => self.rest.find('\n').unwrap_or(self.rest.len()),
+                [b'/', b'/', ..] => self.rest.find(['\n', '\r']).unwrap_or(self.rest.len()),
                 [b'/', b'*', ..] => {
                     self.rest[2..].find("*/").ok_or_else(|| self.error("a comment is never closed"))? + 4
                 }
