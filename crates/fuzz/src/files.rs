@@ -105,7 +105,7 @@ pub fn log(bytes: &[u8]) {
 fn frames(bytes: &[u8], format: Format) -> (Vec<Frame>, Vec<String>) {
     let (mut reader, mut frame, mut frames) = (log::Reader::new(bytes, format), Frame::default(), Vec::new());
     while reader.next(&mut frame).unwrap_or(false) {
-        frames.push(frame.clone());
+        frames.push(frame);
     }
     (frames, reader.channels)
 }

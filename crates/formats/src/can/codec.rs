@@ -164,3 +164,39 @@ impl Message {
         data
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The frame's bit for each of the signal's, from the least, as the format describes the walk.
+    fn walk(layout: Layout) -> Vec<u32> {
+        let next = |&bit: &u32| match layout.order {
+            ByteOrder::Little => Some(bit + 1),
+            ByteOrder::Big => Some(if bit % 8 == 0 { bit + 15 } else { bit - 1 }),
+        };
+        let mut bits: Vec<_> = std::iter::successors(Some(layout.start), next).take(layout.bits as usize).collect();
+        if layout.order == ByteOrder::Big {
+            bits.reverse();
+        }
+        bits
+    }
+
+    #[test]
+    fn every_layout_writes_its_own_bits_alone_and_reads_them_back() {
+        for order in [ByteOrder::Little, ByteOrder::Big] {
+            for layout in (0..24).flat_map(|start| (1..=64).map(move |bits| Layout { start, bits, order })) {
+                let value = 0x9E37_79B9_7F4A_7C15_u64.rotate_left(layout.start) & layout.mask();
+                let (mut data, mut expected) = ([0x5A; 12], [0x5A; 12]);
+                for (own, bit) in walk(layout).into_iter().enumerate() {
+                    let byte = &mut expected[bit as usize / 8];
+                    *byte = *byte & !(1 << (bit % 8)) | ((value >> own & 1) as u8) << (bit % 8);
+                }
+                layout.write(value, &mut data);
+                assert_eq!(data, expected, "{layout:?}");
+                assert_eq!(layout.read(&data[..layout.end()]), Some(value), "{layout:?}");
+                assert_eq!(layout.read(&data[..layout.end() - 1]), None, "{layout:?}");
+            }
+        }
+    }
+}

@@ -210,3 +210,38 @@ fn multiplex(signals: &mut [WrittenSignal], notes: &[Notes]) -> Parsed<()> {
         None => Ok(()),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ATTRIBUTES: &str = r#"BU_: A B
+BO_ 1 Usual: 2 A
+ SG_ Raw : 0|12@1- (0.5,10) [0|0] "" B
+ SG_ Narrow : 12|2@1+ (1,0) [0|0] "" B
+BO_ 2 Event: 8 Vector__XXX
+BO_ 3221225472 VECTOR__INDEPENDENT_SIG_MSG: 0 Vector__XXX
+BO_TX_BU_ 2 : B,A;
+BA_DEF_ BO_ "GenMsgSendType" ENUM "Cyclic","Spontaneous";
+BA_DEF_ BO_ "VFrameFormat" ENUM "StandardCAN","StandardCAN_FD";
+BA_DEF_DEF_ "GenMsgSendType" "Cyclic";
+BA_DEF_DEF_ "GenMsgCycleTime" 2.5;
+BA_DEF_DEF_ "GenSigStartValue" 3;
+BA_ "GenMsgSendType" BO_ 2 1;
+BA_ "VFrameFormat" BO_ 2 1;
+BA_ "SystemNodeLongSymbol" BU_ A "Alpha";
+BA_ "GenSigStartValue" SG_ 1 Raw -2;
+"#;
+
+    #[test]
+    fn attributes_and_their_defaults_tell_how_messages_are_sent() {
+        let (database, warnings) = crate::can::dbc::read(ATTRIBUTES, Default::default()).unwrap();
+        let [usual, event] = database.messages.as_slice() else { panic!("two messages") };
+        assert_eq!((usual.sending.cycle, usual.sending.on_event, usual.is_fd), (Some(2_500_000), false, false));
+        assert_eq!((event.sending.cycle, event.sending.on_event, event.is_fd), (None, true, true));
+        assert_eq!(event.senders, ["B", "Alpha"]);
+        assert_eq!(usual.signals[0].physical(usual.signals[0].start), 9.0);
+        assert_eq!(usual.encode(&[usual.signals[0].start, usual.signals[1].start]), [0xFE, 0x3F]);
+        assert_eq!(warnings, []);
+    }
+}
