@@ -1,7 +1,6 @@
 //! Readers of other people's files.
 
 use ironbird_formats::a2l::Description;
-use ironbird_formats::a2l::Description;
 use ironbird_formats::can::Frame;
 use ironbird_formats::can::log::{self, Format};
 use ironbird_formats::quantity::Quantity;
@@ -108,12 +107,4 @@ fn frames(bytes: &[u8], format: Format) -> (Vec<Frame>, Vec<String>) {
         frames.push(frame);
     }
     (frames, reader.channels)
-}
-
-/// Whatever it includes is itself.
-pub fn a2l(bytes: &[u8]) {
-    let Ok(text) = str::from_utf8(bytes) else { return };
-    if let Ok(description) = Description::read("input", text, &mut |_, path| Ok((path.into(), text.into()))) {
-        description.objects.iter().take(1000).for_each(|object| _ = description.variable(object));
-    }
 }

@@ -12,7 +12,6 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("mission", languages::mission),
     ("dbc", languages::dbc),
     ("a2l", files::a2l),
-    ("a2l", files::a2l),
     ("log", files::log),
     ("table", files::table),
     ("recording", files::recording),
