@@ -18,7 +18,3 @@ def test_example(document, tmp_path, example):
     assert document("check")["diagnostics"] == []
     assert document("run")["verdict"] == "passed"
     assert document("fmt", "--check")["changed"] == []
-
-
-def test_further_cases(document):
-    assert document("selftest", ROOT / "tests" / "cases", timeout=900)["verdict"] == "passed"

@@ -13,7 +13,7 @@ from fmu_rig import SYSTEM, build
 from workbench_server import serving
 
 ROOT = Path(__file__).resolve().parents[2]
-CASES = [*ROOT.glob("crates/selftest/cases/**/*.ib"), *ROOT.glob("tests/cases/**/*.ib")]
+CASES = sorted(ROOT.glob("crates/selftest/cases/**/*.ib"))
 CODE = re.compile(r"\bIB\d{4}\b")
 
 

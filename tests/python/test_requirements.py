@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from fmu_rig import ROOT, SYSTEM, build
 
-CASES = ROOT / "tests" / "cases" / "requirements"
+CASES = ROOT / "crates/selftest/cases" / "requirements"
 
 
 @pytest.fixture

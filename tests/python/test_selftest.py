@@ -48,10 +48,11 @@ def test_the_cases_that_name_no_rule(document):
 
 
 def test_without_a_compiler_it_says_so_and_passes_no_rule_about_c(document):
-    result = document("selftest", "--rule", "l4.6,L3.6", exit_code=3, env=os.environ | {"CC": "/no/such/cc"})
+    result = document("selftest", "--rule", "l4.6,L3.6,L5.4", exit_code=3, env=os.environ | {"CC": "/no/such/cc"})
     assert [(rule["verdict"], rule["engines"]) for rule in result["rules"]] == [
         ("passed", ["interpreter", "jit"]),
         ("inconclusive", []),
+        ("inconclusive", ["interpreter", "jit"]),
     ]
     assert (result["compiler"], result["whole"], result["diagnostics"][0]["code"]) == (None, False, "IB2103")
 

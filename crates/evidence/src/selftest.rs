@@ -49,7 +49,7 @@ pub struct TestedCase {
     /// Its file.
     pub name: String,
     pub rules: Vec<String>,
-    /// `inconclusive` if each of its commands needs a C compiler, and there is none.
+    /// `inconclusive` if it needs a C compiler, and there is none.
     #[serde(with = "CaseVerdict")]
     pub verdict: Verdict,
     /// What ran its scenarios. None for a case that only compiles, generates or monitors.

@@ -41,32 +41,34 @@ impl Tester<'_> {
                 Verdict::Error
             }
             Ok(_) if !tested.problems.is_empty() => Verdict::Failed,
-            Ok(0) => Verdict::Inconclusive,
-            Ok(_) => Verdict::Passed,
+            Ok(true) => Verdict::Passed,
+            Ok(false) => Verdict::Inconclusive,
         };
         tested
     }
 
-    /// Gives the number of commands that could be judged.
-    fn run_commands(&self, case: &Case, tested: &mut TestedCase) -> io::Result<usize> {
+    /// Says whether the case was tested. It can do without generated C, but not without C of its own.
+    fn run_commands(&self, case: &Case, tested: &mut TestedCase) -> io::Result<bool> {
         let folder = tempfile::tempdir_in(self.scratch)?;
         let project = folder.path().join("case");
         fs::create_dir(&project)?;
         case.files.iter().try_for_each(|file| fs::write(project.join(file.name()), &file.bytes))?;
-        let mut judged = 0;
+        let (mut judged, mut left_out) = (false, false);
         for written in &case.commands {
             let repeats = if case.rules.is_empty() { Vec::new() } else { written.repeats() };
             for command in [written].into_iter().chain(&repeats).take_while(|_| !self.is_cancelled()) {
                 let output =
                     self.execute(command, &project).map_err(|e| io::Error::other(command.blame(&e.to_string())))?;
-                if !self.missing_compiler.is_some_and(|code| output.stderr.contains(code)) {
-                    judged += 1;
+                if self.missing_compiler.is_some_and(|code| output.stderr.contains(code)) {
+                    left_out = true;
+                } else {
+                    judged = true;
                     tested.engines.extend(command.engines());
                     tested.problems.extend(command.mismatches(&output));
                 }
             }
         }
-        Ok(judged)
+        Ok(judged && !(left_out && case.files.iter().any(|file| file.path.ends_with(".c"))))
     }
 
     /// The output goes to files, since nobody would empty a pipe during the wait.
