@@ -213,8 +213,6 @@ fn multiplex(signals: &mut [WrittenSignal], notes: &[Notes]) -> Parsed<()> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     const ATTRIBUTES: &str = r#"BU_: A B
 BO_ 1 Usual: 2 A
  SG_ Raw : 0|12@1- (0.5,10) [0|0] "" B
