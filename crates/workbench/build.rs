@@ -1,18 +1,14 @@
-//! Lists the page's files, and the report's modules that it shares, for `src/page.rs` to embed.
+//! Lists the page's files for `src/page.rs` to embed.
 
 use std::path::PathBuf;
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=web");
     let mut entries = Vec::new();
-    for owner in ["workbench", "evidence"] {
-        let folder = format!("../{owner}/web");
-        println!("cargo::rerun-if-changed={folder}");
-        for entry in fs::read_dir(&folder)? {
-            let path = format!("/{owner}/web/{}", entry?.file_name().display());
-            entries
-                .push(format!("({path:?}, include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/..\", {path:?})))"));
-        }
+    for entry in fs::read_dir("web")? {
+        let name = entry?.file_name().display().to_string();
+        entries.push(format!("({name:?}, include_str!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/web/\", {name:?})))"));
     }
     entries.sort();
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("cargo sets OUT_DIR"))?);

@@ -4,7 +4,9 @@ import array
 import io
 import json
 import re
+import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
 import pytest
@@ -36,9 +38,12 @@ def test_every_operation_needs_the_token_and_answers_as_described(server):
     _, description = server.request("GET", "/api/openapi.json")
     run(server)
     bodies = {"/api/preview": {"scenario": "Fails"}, "/api/generations": {"cover": ["decision"], "budget": 0.2}}
+    bodies |= {"/api/debugger": {"case": "Fails"}, "/api/debugger/commands": {"command": "step"}}
     job = None
     for template, operations in description["paths"].items():
         for method, operation in operations.items():
+            if template == "/api/debugger/commands":
+                server.request("POST", "/api/debugger", bodies["/api/debugger"])
             values = {"id": job, "run": "last", "earlier": 1, "case": 0, "name": "junit.xml"}
             path, body = template.format(**values), bodies.get(template)
             for credentials in None, "Bearer " + "0" * 32:
@@ -151,6 +156,32 @@ def test_one_run_at_a_time_and_stopping_keeps_its_evidence(binary, document, tmp
         assert server.finish(job)["result"]["verdict"] == "cancelled"
         server.request("POST", "/api/runs")
     assert [past["verdict"] for past in document("history")["runs"]] == ["cancelled"] * 2
+
+
+def test_the_debugger_takes_one_command_at_a_time_and_ends_with_the_server(binary, tmp_path):
+    (tmp_path / "s.ib").write_text(ENDLESS)
+    with ThreadPoolExecutor() as pool, serving(binary, tmp_path) as server:
+
+        def command(name, **more):
+            return server.request("POST", "/api/debugger/commands", {"command": name, **more})
+
+        def run_on():
+            running = pool.submit(command, "continue")
+            while not (running.done() or server.request("GET", "/api/debugger")[1]["running"]):
+                time.sleep(0.01)
+            return running
+
+        assert refusal(command("step")) == (404, "IB1510")
+        server.request("POST", "/api/debugger")
+        assert command("until", condition="n == 7")[1]["state"]["signals"] == {"n": 7}
+        assert command("until", condition="m == 7")[0] == 422
+        assert refusal(command("leap")) == (400, "IB1504")
+        running = run_on()
+        assert refusal(command("step")) == (409, "IB1508")
+        server.request("DELETE", "/api/debugger/commands")
+        assert running.result()[1]["state"]["reason"] == "interrupted"
+        assert command("back")[1]["state"]["tick"] == 7
+        run_on()
 
 
 def test_mistakes_get_their_codes(server, ironbird, every_verdict):

@@ -128,7 +128,8 @@ def test_markup_stays_text_and_a_failure_leads_to_its_step(workbench):
     bench.page.keyboard.press("Enter")
     expect(bench.page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     bench.form("Link requirements", {"Requirement IDs": MARKUP}, "Apply step")
-    bench.click("All", "Save and run scenario")
+    bench.click("All", role="link")
+    bench.click("Save and run campaign")
     bench.sees("0/1 cases passed")
     expect(bench.page.locator(".case .name")).to_contain_text(MARKUP)
     assert bench.page.locator("img").count() == 0
@@ -149,12 +150,15 @@ def test_a_campaign_runs_in_mil_and_sil(workbench):
     bench.click("Select all", role="checkbox")
     bench.form("Save selection as campaign", {"Campaign name": "Both"}, "Create")
     assert bench.save().endswith('campaign "Both" {\n  "A"\n  "B"\n}\n')
-    bench.click("Run in MIL and SIL")
-    bench.sees("MIL/SIL · passed · 2/2")
+    bench.form("Sweep or repeat B", {"Action": "Repeat", "Repetitions": "2"}, "Apply step")
+    bench.click("Save and run in MIL and SIL")
+    bench.sees("MIL/SIL · passed · 3/3")
     bench.sees("MIL passed · SIL passed · largest difference 0")
     bench.click("Scenarios", role="link")
     bench.click("Delete")
-    assert bench.save() == LAG + 'scenario "B" { check lag.y < 1 for 1 s }\n\ncampaign "Both" {\n  "B"\n}\n'
+    assert (
+        bench.save() == LAG + 'scenario "B" { check lag.y < 1 for 1 s }\n\ncampaign "Both" {\n  "B" { repeat 2 }\n}\n'
+    )
 
 
 def test_a_run_can_be_cancelled(workbench):

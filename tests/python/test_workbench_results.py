@@ -1,7 +1,7 @@
 """A run's cases and plots, in Chromium."""
 
 from playwright.sync_api import expect
-from workbench_page import open_workbench  # noqa: F401 (a fixture)
+from workbench_page import ROOT, open_workbench  # noqa: F401 (a fixture)
 from workbench_server import LAG
 
 SPIKE = """system S {
@@ -17,13 +17,7 @@ SPIKE = """system S {
 }
 scenario "Long" { run 1 min; check spike == 0 }
 """
-# The share of a lane's height that the signal's line takes, where it takes most.
-TALLEST = """canvas => {
-  const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  const isLine = (x, y) => data[4 * (y * width + x) + 2] - data[4 * (y * width + x)] > 80;
-  const column = (x) => [...Array(height).keys()].filter((y) => isLine(x, y)).length;
-  return Math.max(...[...Array(width).keys()].map(column)) / height;
-}"""
+TALLEST = (ROOT / "tests" / "workbench" / "tallest.js").read_text(encoding="utf-8")
 
 
 def test_the_keyboard_finds_a_spike_of_one_tick_which_shows_at_every_zoom(workbench):

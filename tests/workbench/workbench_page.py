@@ -75,7 +75,7 @@ class Workbench:
             self.page.emulate_media(color_scheme=scheme)
             found = self.page.evaluate(f"axe.run({only}).then(result => result.violations)")
             serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-            assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
+            assert not serious, [(scheme, fault["id"], fault["nodes"][0]["html"]) for fault in serious]
 
 
 @pytest.fixture(name="workbench")

@@ -1,6 +1,7 @@
 //! The workbench: a page, and the HTTP API under it, over the same library calls as the command line.
 
 mod api;
+mod catalogue;
 mod guard;
 mod http;
 mod jobs;
@@ -44,6 +45,7 @@ struct Workbench {
     jobs: Jobs,
     /// Held from the check of a save's hashes to its end.
     saving: Mutex<()>,
+    debugging: Mutex<Option<Arc<api::debugger::Session>>>,
 }
 
 pub struct Server(Arc<Workbench>);
@@ -58,7 +60,8 @@ impl Server {
         };
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, options.port)).map_err(cannot_listen)?;
         let guard = Guard::new(listener.local_addr().map_err(cannot_listen)?.port(), options.token.clone())?;
-        let workbench = Arc::new(Workbench { options, guard, jobs: Jobs::default(), saving: Mutex::default() });
+        let (jobs, saving, debugging) = Default::default();
+        let workbench = Arc::new(Workbench { options, guard, jobs, saving, debugging });
         let shared = Arc::clone(&workbench);
         thread::spawn(move || accept(&listener, &shared));
         Ok(Self(workbench))
@@ -75,6 +78,11 @@ impl Server {
     /// Returns once `stop` is set, and the work in hand has been cancelled and has kept its evidence.
     pub fn wait(self, stop: &AtomicBool) {
         while !stop.load(Ordering::Relaxed) || self.0.jobs.cancel_running() {
+            thread::sleep(POLL);
+        }
+        // The debugger's worker ends with the last request that holds its session.
+        let session = api::debugger::replace(&self.0, None);
+        while session.as_ref().is_some_and(|session| Arc::strong_count(session) > 1) {
             thread::sleep(POLL);
         }
     }

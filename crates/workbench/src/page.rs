@@ -2,16 +2,23 @@
 
 use crate::http::{Body, Response};
 use crate::reply::{Reply, refuse};
+use ironbird_evidence::html::{MODULES, STYLE};
 use ironbird_project::edit::codes;
 use std::fs;
 
-const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 pub fn file(path: &str) -> Reply {
     let path = if path == "/" { "/workbench/web/index.html" } else { path };
-    let embedded = || FILES.iter().find(|(name, _)| *name == path).map(|(_, bytes)| bytes.to_vec());
-    let bytes = from_source(path).or_else(embedded).ok_or_else(|| refuse(codes::NOT_FOUND, "there is no such page"))?;
+    let bytes = from_source(path).or_else(|| embedded(path));
+    let bytes = bytes.ok_or_else(|| refuse(codes::NOT_FOUND, "there is no such page"))?;
     Ok(Response::of(path, Body::Bytes(bytes)))
+}
+
+fn embedded(path: &str) -> Option<Vec<u8>> {
+    let own = FILES.iter().find(|(name, _)| path.strip_prefix("/workbench/web/") == Some(name));
+    let shared = || MODULES.iter().chain([&STYLE]).find(|(name, _)| path.strip_prefix("/evidence/web/") == Some(name));
+    own.or_else(shared).map(|(_, text)| text.as_bytes().to_vec())
 }
 
 /// A debug build shows a change to the page without being built again.

@@ -12,13 +12,14 @@ use serde_json::{Value, json};
 use std::fmt::Display;
 use std::io;
 
-const STATUSES: [(&Code, u16); 9] = [
+const STATUSES: [(&Code, u16); 10] = [
     (codes::BAD_REQUEST, 400),
     (codes::NO_TOKEN, 401),
     (codes::FOREIGN_REQUEST, 403),
     (codes::OUTSIDE_PROJECT, 403),
     (codes::NOT_FOUND, 404),
     (UNKNOWN_RUN, 404),
+    (codes::NOT_DEBUGGING, 404),
     (codes::CONFLICT, 409),
     (codes::BUSY, 409),
     (DAMAGED_RUN, 500),

@@ -1,25 +1,51 @@
 //! A compiled system, as pickers, diagrams and charts need it.
 
+use crate::catalogue;
 use ironbird_diagnostic::Sources;
 use ironbird_ir::Id;
-use ironbird_ir::model::{ExprId, MachineId, Model, Role, Signal, SignalId, StateId, Transition, Type, Work};
+use ironbird_ir::model::{
+    ExprId, InstanceId, MachineId, Model, Role, Signal, SignalId, StateId, Transition, Type, Work,
+};
+use ironbird_project::Suite;
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn describe(model: &Model, sources: &Sources) -> Value {
+pub fn describe(suite: &Suite, model: &Model) -> Value {
     let (written, wires) = wiring(model);
     let named = model.signals.iter().filter(|(_, signal)| is_named(signal));
     let signals: Vec<_> = named.map(|(id, _)| signal(model, id, written.contains(&id))).collect();
-    let instances = model.instances.values();
-    let parts: Vec<_> = instances
-        .map(|part| json!({ "path": part.path, "component": part.component, "parent": part.parent.map(Id::index) }))
-        .collect();
-    let outermost = model.machines.iter().filter(|(_, machine)| machine.parent.is_none());
-    let machines: Vec<_> = outermost.map(|(id, _)| machine(model, sources, id)).collect();
+    let parts: Vec<_> = model.instances.iter().map(|(id, _)| part(model, id)).collect();
+    let of_faults: BTreeSet<_> = model.faults.iter().flat_map(|fault| [fault.work, fault.tally]).collect();
+    let outermost = model.machines.iter().filter(|(id, machine)| machine.parent.is_none() && !of_faults.contains(id));
+    let machines: Vec<_> = outermost.map(|(id, _)| machine(model, &suite.sources, id)).collect();
+    let buses: Vec<_> = model.buses.iter().map(|one| catalogue::bus(suite, model, one, &written)).collect();
+    let calibrated = model.calibration.files.keys();
+    let calibrations: Vec<_> = calibrated.filter_map(|&part| catalogue::calibration(suite, model, part)).collect();
+    let channels: Vec<_> = model.channels.keys().map(|&label| channel(model, label, &written)).collect();
     json!({
         "name": model.name, "tick_ns": model.tick, "signals": signals, "parts": parts, "wires": wires,
-        "machines": machines, "missions": model.charts,
+        "machines": machines, "missions": model.charts, "buses": buses, "channels": channels,
+        "calibrations": calibrations,
     })
+}
+
+fn part(model: &Model, id: InstanceId) -> Value {
+    let part = &model.instances[id];
+    let kind = match () {
+        _ if model.faults.iter().any(|fault| fault.instance == id) => "fault",
+        _ if model.is_bus(id) => "bus",
+        _ if model.calibration.files.contains_key(&id) => "calibration",
+        _ => "model",
+    };
+    json!({ "path": part.path, "component": part.component, "parent": part.parent.map(Id::index), "kind": kind })
+}
+
+/// It is as the signal behind it, under its own name.
+fn channel(model: &Model, label: SignalId, written: &BTreeSet<SignalId>) -> Value {
+    let behind = model.behind(label);
+    let mut described = signal(model, behind, written.contains(&behind));
+    described["behind"] = std::mem::replace(&mut described["name"], json!(model.signals[label].name));
+    described
 }
 
 fn is_named(signal: &Signal) -> bool {

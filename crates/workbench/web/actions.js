@@ -1,35 +1,31 @@
 // The kinds of step: the fields of each, and how it is read from and written as text.
 
 import { asOptions } from "./dialog.js";
-import { converted, duration, signalNamed, signalOptions, statePaths, withUnit } from "./signals.js";
+import { converted, duration, withUnit } from "./durations.js";
+import { FAULT_STEPS, NETWORK_STEPS } from "./network-actions.js";
 import { quoted } from "./source.js";
 import { store } from "./store.js";
+import { CALIBRATION, signalOptions, termsOf, valueField, varies } from "./vocabulary.js";
 
 /**
  * @typedef {import("./dialog.js").Field} Field
  * @typedef {import("./dialog.js").Values} Values
  * @typedef {import("./source.js").Piece} Piece
  * @typedef {import("./types.js").System | undefined} System
- * @typedef {(signal: import("./types.js").Signal) => boolean} Wanted
+ * @typedef {(term: import("./vocabulary.js").Term) => boolean} Wanted
  *
  * @typedef {object} Action
  * @property {string} label
- * @property {(system: System) => Field[]} fields
- * @property {(step: Piece) => Values | undefined} read Nothing if the step says more than the fields can.
+ * @property {string} [group] Its heading in the list of actions.
+ * @property {string} [keyword] If that is not its key.
+ * @property {(system: System, values: Values) => Field[]} fields
+ * @property {(step: Piece, system: System) => Values | undefined} read Nothing if the step says more than the fields can.
  * @property {(values: Values) => string} write
  */
 
 const COMPARISONS = ["==", "!=", ">", ">=", "<", "<="];
 
-/** @param {System} system @param {string} key @param {string} label @param {string} missing @returns {Field} */
-function valueField(system, key, label, missing) {
-  const meant = (/** @type {Values} */ { signal }) => signalNamed(system, signal);
-  const hint = (/** @type {Values} */ values) =>
-    [meant(values)?.type, meant(values)?.unit].filter(Boolean).join(" in ");
-  return { key, label, missing, hint, suggest: (values) => meant(values)?.values ?? [] };
-}
-
-/** @param {[string, string][]} options @returns {Field} */
+/** @param {import("./dialog.js").Option[]} options @returns {Field} */
 function signalField(options) {
   return { key: "signal", label: "Signal", missing: "Choose a signal.", options };
 }
@@ -51,7 +47,7 @@ function conditionFields(system) {
     return Number(tolerance) !== 0 && !["==", "!="].includes(comparison) && "Only == and != take a tolerance.";
   };
   return [
-    signalField([...signalOptions(system, () => true), ...asOptions(statePaths(system))]),
+    signalField(signalOptions(system, () => true)),
     { key: "comparison", label: "Comparison", options: asOptions(COMPARISONS) },
     valueField(system, "expected", "Expected value", "Enter an expected value."),
     { key: "tolerance", label: "Tolerance", fault, hint: () => "Optional, for == and !=." },
@@ -76,18 +72,20 @@ function writeCondition({ signal, comparison, expected, tolerance }) {
 }
 
 /** @param {string} keyword @param {string} label @param {Wanted} wanted @returns {Action} */
-function assignment(keyword, label, wanted, value = ["Value", "Enter a value."]) {
+function assignment(keyword, label, wanted) {
   return {
     label,
-    fields: (system) => [signalField(signalOptions(system, wanted)), valueField(system, "value", value[0], value[1])],
-    read: (step) =>
-      step.clauses("=")["="] ? { signal: step.clauses("=")[""], value: step.clauses("=")["="] } : undefined,
+    fields: (system) => [
+      signalField(signalOptions(system, wanted)),
+      valueField(system, "value", "Value", "Enter a value."),
+    ],
+    read: (step) => {
+      const { "": signal, "=": value } = step.clauses("=");
+      return value ? { signal, value: value.replace(/\s*,$/, "") } : undefined;
+    },
     write: ({ signal, value }) => `${keyword} ${signal} = ${value}`,
   };
 }
-
-/** @type {Wanted} */
-const varies = ({ role }) => role !== "param";
 
 /** For any statement at all. @type {Action} */
 export const AS_TEXT = {
@@ -97,8 +95,8 @@ export const AS_TEXT = {
   write: ({ statement }) => statement.trim(),
 };
 
-/** By keyword. @type {Record<string, Action>} */
-export const STEPS = {
+/** @type {Record<string, Action>} */
+const BASIC_STEPS = {
   set: assignment("set", "Set input", ({ free }) => free),
   run: {
     label: "Run system",
@@ -121,14 +119,7 @@ export const STEPS = {
     read: (step) => (step.pieces[3]?.text === "within" ? readCondition(step.pieces[2], step.between(4)) : undefined),
     write: (values) => `wait until ${writeCondition(values)} within ${withUnit(values.length)}`,
   },
-  tune: assignment("tune", "Change parameter", ({ role }) => role === "param"),
-  inject: assignment("inject", "Inject fault", varies),
-  clear: {
-    label: "Clear fault",
-    fields: (system) => [signalField(signalOptions(system, varies))],
-    read: (step) => ({ signal: step.between(1) }),
-    write: ({ signal }) => `clear ${signal}`,
-  },
+  tune: assignment("tune", "Change parameter", ({ role, group }) => role === "param" && group !== CALIBRATION),
   note: {
     label: "Note",
     fields: () => [{ key: "note", label: "Text", missing: "Enter a text." }],
@@ -137,16 +128,59 @@ export const STEPS = {
   },
 };
 
+/** @type {Action} */
+const CALIBRATE = {
+  ...assignment("tune", "Calibrate an A2L value", ({ role, group }) => role === "param" && group === CALIBRATION),
+  keyword: "tune",
+  read: (step, system) =>
+    termsOf(system).get(step.clauses("=")[""])?.group === CALIBRATION ? BASIC_STEPS.tune.read(step, system) : undefined,
+};
+
+/** @type {Record<string, Action>} */
+const OVERRIDES = {
+  inject: assignment("inject", "Inject a value", varies),
+  clear: {
+    label: "Clear an injection",
+    fields: (system) => [signalField(signalOptions(system, varies))],
+    read: (step) => ({ signal: step.between(1) }),
+    write: ({ signal }) => `clear ${signal}`,
+  },
+};
+
+/** @param {string} group @param {Record<string, Action>} actions */
+function under(group, actions) {
+  return Object.fromEntries(Object.entries(actions).map(([key, action]) => [key, { ...action, group }]));
+}
+
+/** By keyword. */
+export const STEPS = {
+  ...under("Stimuli and checks", BASIC_STEPS),
+  ...under("Faults", { ...FAULT_STEPS, ...OVERRIDES }),
+  ...under("Network", { ...NETWORK_STEPS, calibrate: CALIBRATE }),
+};
+
+/** @type {Wanted} */
+const isSweepable = ({ free, role }) => free || role === "param";
+
 /** What applies to a scenario as a whole, by keyword. @type {Record<string, Action>} */
 export const SETTINGS = {
-  sweep: assignment("sweep", "Sweep", ({ free, role }) => free || role === "param", [
-    "Values",
-    "Enter values, as in 5, 10, 20 or 0..1 step 0.25.",
-  ]),
+  sweep: {
+    ...assignment("sweep", "Sweep", isSweepable),
+    fields: (system) => [
+      {
+        key: "signal",
+        label: "Signal",
+        missing: "Choose a signal.",
+        hint: () => "An input, a parameter, or a new name that a step reads.",
+        suggest: () => signalOptions(system, isSweepable).map(([text]) => text),
+      },
+      valueField(system, "value", "Values", "Enter values, as in 5, 10, 20 or 0..1 step 0.25."),
+    ],
+  },
   repeat: {
     label: "Repeat",
     fields: () => [{ key: "count", label: "Repetitions", missing: "Enter a number of repetitions." }],
-    read: (step) => ({ count: step.between(1) }),
+    read: (step) => ({ count: step.between(1).replace(/\s*,$/, "") }),
     write: ({ count }) => `repeat ${count}`,
   },
   verifies: {
@@ -171,5 +205,19 @@ export const SETTINGS = {
         .filter(Boolean)
         .map(quoted)
         .join(", ")}`,
+  },
+  waives: {
+    label: "Waive a requirement",
+    fields: () => [
+      {
+        key: "id",
+        label: "Requirement",
+        missing: "Choose a requirement.",
+        options: asOptions(store.compiled.requirements.map(({ id }) => id)),
+      },
+      { key: "reason", label: "Reason", missing: "Enter a reason." },
+    ],
+    read: (step) => (step.pieces.length === 4 ? { id: step.name, reason: step.pieces[3].value } : undefined),
+    write: ({ id, reason }) => `waives ${quoted(id)} because ${quoted(reason)}`,
   },
 };

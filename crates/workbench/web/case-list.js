@@ -2,8 +2,9 @@
 
 import { annotationsOf, hasFailed } from "../../evidence/web/annotations.js";
 import { caseDetail } from "../../evidence/web/case.js";
-import { ask, request } from "./api.js";
+import { ask, download, request } from "./api.js";
 import { plotOf } from "./plotting.js";
+import { session } from "./session.js";
 import {
   action,
   attempt,
@@ -15,13 +16,17 @@ import {
   later,
   link,
   reachable,
+  searchBox,
   section,
   table,
   toolbar,
   total,
 } from "./ui.js";
 
-/** @typedef {import("./types.js").Case} Case */
+/**
+ * @typedef {import("./types.js").Case} Case
+ * @typedef {{ id: number, record: import("./types.js").RunRecord }} Run
+ */
 
 const PAGE_SIZE = 25;
 const TYPING_MS = 200;
@@ -34,8 +39,12 @@ const MOST_TICKS_UNASKED = 500_000;
 function sourceLinks({ scenario, path, steps }) {
   if (path) return [link({ view: "missions", mission: path.mission, path: path.name }, false, "Open the path")];
   const failed = steps.filter(hasFailed).slice(0, 5);
-  const links = failed.map(({ line, source }) =>
-    link({ view: "scenarios", scenario, line, source }, false, `Open the failed step, line ${line}`),
+  const links = failed.map(({ line, source, calls }) =>
+    link(
+      { view: "scenarios", scenario: calls?.at(-1)?.scenario ?? scenario, line, source },
+      false,
+      `Open the failed step, line ${line}`,
+    ),
   );
   return links.length > 0 ? links : [link({ view: "scenarios", scenario }, false, "Open the scenario")];
 }
@@ -86,7 +95,28 @@ function profilesNote({ profiles, comparison }) {
   return `MIL ${profiles.mil.verdict} · SIL ${profiles.sil.verdict} · ${comparison?.obstacle ?? `largest difference ${largest}`} · `;
 }
 
-/** @param {number} run @param {{ index: number, case: Case }} numbered */
+/** @param {Run} run @param {Case} result */
+function debugButton({ record }, { name }) {
+  const { profile, seed } = record.result;
+  const selection = { ...record.settings.selection, coverage: [], profile: profile === "sil" ? "sil" : "mil" };
+  return action("Debug this case", () => session.start(selection, name, seed), {
+    key: `debug ${name}`,
+    style: "plain",
+  });
+}
+
+/** @param {Run} run @param {Case} result */
+function recordingsPart({ id }, { recordings = [] }) {
+  const buttons = recordings.map(({ name, file, rows, cut_short }) => {
+    const label = `${name}: ${counted(rows, "row")}${cut_short ? ", cut short" : ""}`;
+    return action(label, () => download(`history/${id}/files/${file}`, file.split("/").at(-1) ?? name), {
+      name: `Download ${label}`,
+    });
+  });
+  return buttons.length > 0 ? [toolbar(element("span", "quiet", "Recordings"), ...buttons)] : [];
+}
+
+/** @param {Run} run @param {{ index: number, case: Case }} numbered */
 function caseRow(run, { index, case: result }) {
   const name = element("span", "name", result.name, element("span", "quiet", result.reason ?? ""));
   const facts = element("span", "quiet", profilesNote(result), counted(result.ticks, "tick"));
@@ -96,12 +126,10 @@ function caseRow(run, { index, case: result }) {
   ];
   const open = () => {
     const detail = caseDetail(result, undefined);
-    detail.prepend(toolbar(...sourceLinks(result)));
-    detail.lastChild?.before(
-      ...requirementsPart(result),
-      ...comparisonPart(result),
-      ...plotPart(`history/${run}/cases/${index}/trace?format=packed`, result),
-    );
+    detail.prepend(toolbar(...sourceLinks(result), debugButton(run, result)));
+    const plot = plotPart(`history/${run.id}/cases/${index}/trace?format=packed`, result);
+    (detail.querySelector(".explanation") ?? detail.firstElementChild)?.after(...plot);
+    detail.lastChild?.before(...requirementsPart(result), ...recordingsPart(run, result), ...comparisonPart(result));
     reachable(place, detail);
   };
   row.append(place);
@@ -115,41 +143,38 @@ export class CaseList {
   rows = element("div", "rows");
   position = Object.assign(element("span", "readout"), { role: "status" });
   page = Object.assign(element("input", "page"), { type: "number", min: 1, ariaLabel: "Page" });
-  search = Object.assign(element("input"), { type: "search", placeholder: "Search", ariaLabel: "Search the cases" });
+  search = searchBox("Search the cases", "", (typed) => {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => attempt(() => this.show({ name: typed.trim(), skip: 0 })), TYPING_MS);
+  });
+  timer = 0;
   previous = action("Previous", () => this.show({ skip: this.query.skip - PAGE_SIZE }));
   next = action("Next", () => this.show({ skip: this.query.skip + PAGE_SIZE }));
 
-  /** @param {number} run @param {import("./types.js").Counts} counts */
-  constructor(run, counts) {
+  /** @param {Run} run @param {string} name What the search starts with. */
+  constructor(run, name) {
+    const { counts } = run.record.result;
     const [present, all] = [VERDICTS.filter((verdict) => counts[verdict] > 0), total(counts)];
     // In a long run, what went wrong would be hard to find among the rest.
-    const verdict = all > PAGE_SIZE && FAILURES.includes(present[0]) ? present[0] : "";
+    const verdict = !name && all > PAGE_SIZE && FAILURES.includes(present[0]) ? present[0] : "";
     this.run = run;
     /** @type {Query} */
-    this.query = { verdict, name: "", skip: 0 };
+    this.query = { verdict, name, skip: 0 };
     this.filters = ["", ...present].map((verdict) => {
       const label = `${verdict.replace("_", " ") || "all"} ${grouped(counts[verdict] ?? all)}`;
       return { verdict, button: action(label, () => this.show({ verdict, skip: 0 })) };
     });
-    this.search.hidden = all < 2;
-    this.listen();
+    Object.assign(this.search, { hidden: all < 2, value: name });
+    this.page.addEventListener("change", () => attempt(() => this.turnToPage()));
     const buttons = this.filters.map(({ button }) => button);
     const tools = toolbar(...buttons, this.search, this.position, this.previous, this.page, this.next);
     const fill = () => this.show({}, true).then(() => element("div", "", tools, this.rows));
     this.root = section("Cases", [], later(fill));
   }
 
-  listen() {
-    const { page, search } = this;
-    page.addEventListener("change", () => {
-      const wanted = Math.max(1, Math.min(Math.floor(page.valueAsNumber) || 1, Number(page.max) || Infinity));
-      attempt(() => this.show({ skip: (wanted - 1) * PAGE_SIZE }));
-    });
-    let timer = 0;
-    search.addEventListener("input", () => {
-      clearTimeout(timer);
-      timer = setTimeout(() => attempt(() => this.show({ name: search.value.trim(), skip: 0 })), TYPING_MS);
-    });
+  turnToPage() {
+    const wanted = Math.max(1, Math.min(Math.floor(this.page.valueAsNumber) || 1, Number(this.page.max) || Infinity));
+    return this.show({ skip: (wanted - 1) * PAGE_SIZE });
   }
 
   /** @param {Partial<Query>} change */
@@ -159,7 +184,7 @@ export class CaseList {
     if (query.name) this.position.textContent = "Searching…";
     const asked = new URLSearchParams({ ...query, skip: String(query.skip), limit: String(PAGE_SIZE) });
     /** @type {{ total: number | null, cases: { index: number, case: Case }[] }} */
-    const { total, cases } = await ask("GET", `history/${this.run}/cases?${asked}`);
+    const { total, cases } = await ask("GET", `history/${this.run.id}/cases?${asked}`);
     if (query !== this.query) return;
     this.place(cases.length, total);
     const rows = cases.map((numbered) => caseRow(this.run, numbered));

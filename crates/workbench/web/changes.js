@@ -71,7 +71,9 @@ export function insertBefore(piece, text) {
 export function append(owner, ...texts) {
   const [{ source, block, statements }, { indent }] = [owner, surroundings(owner)];
   if (statements.length > 0) return insertAfter(statements[statements.length - 1], ...texts);
-  if (!block) return splice(source, owner.end, owner.end, ` { ${texts.join("; ")} }`);
+  // An entry of a list ends with its comma.
+  const end = owner.text.endsWith(",") ? owner.end - 1 : owner.end;
+  if (!block) return splice(source, end, end, ` { ${texts.join("; ")} }`);
   const held = source.slice(block.start + 1, block.end - 1).trimEnd();
   return replace(block, `{${held}\n${lines(indent + INDENT, texts)}${indent}}`);
 }

@@ -1,15 +1,17 @@
 // Forms in a dialog. One with a field missing cannot be applied, and says what is missing.
 
+import { controlFor, isTyped, valueOf } from "./controls.js";
 import { action, element, reachable, toolbar, trouble } from "./ui.js";
 
 /**
  * @typedef {Record<string, string>} Values
+ * @typedef {[string, string, string?]} Option A value, its label, and the heading that it stands under.
  *
  * @typedef {object} Field
  * @property {string} key
  * @property {string} label
  * @property {string} [missing] What to say while it is empty. Without this it may stay so.
- * @property {[string, string][]} [options] Values and labels, of which one is chosen.
+ * @property {Option[]} [options] One of them is chosen.
  * @property {(values: Values) => string[]} [suggest]
  * @property {(values: Values) => string} [hint]
  * @property {(values: Values) => string | false} [fault]
@@ -52,45 +54,20 @@ export function chosen(value = "") {
   return value.split("\n").flatMap((line) => line.trim() || []);
 }
 
-/** @param {[string, string][]} options @param {string[]} ticked */
-function checkboxes(options, ticked) {
-  const unlisted = ticked.filter((value) => options.every(([each]) => each !== value));
-  const boxes = [...options, ...asOptions(unlisted)].map(([value, label]) => {
-    const box = Object.assign(element("input"), { type: "checkbox", value, checked: ticked.includes(value) });
-    return element("label", "", box, label);
-  });
-  return Object.assign(element("div", "choices", ...boxes), { role: "group" });
-}
-
-/** @param {HTMLElement} control */
-function valueOf(control) {
-  if ("value" in control) return String(control.value);
-  return [...control.querySelectorAll("input")].flatMap((box) => (box.checked ? [box.value] : [])).join("\n");
-}
-
-/** @param {Field} field @param {string} value */
-function controlFor({ options, long, missing, many }, value) {
-  if (options && many) return checkboxes(options, chosen(value));
-  if (!options)
-    return Object.assign(element(long ? "textarea" : "input"), { value, spellcheck: false, autocomplete: "off" });
-  const isListed = options.some(([each]) => each === value) || (!value && !missing);
-  const all = isListed ? options : [[value, value || "Choose…"], ...options];
-  return element("select", "", ...all.map(([each, label]) => new Option(label, each, false, each === value)));
-}
-
 /** @param {Field} field @param {Values} values */
 function fieldRow(field, values) {
-  const control = controlFor(field, values[field.key] ?? "");
+  const control = controlFor(field, values[field.key] ?? "", chosen(values[field.key]));
   const [label, hint, list] = [element("label", "", field.label), element("p", "quiet"), element("datalist")];
   control.id = label.htmlFor = control.dataset.key = `field-${field.key}`;
   [hint.id, list.id] = [`hint-${field.key}`, `list-${field.key}`];
   control.setAttribute("aria-describedby", hint.id);
   if (field.many) control.ariaLabel = field.label;
-  if (field.suggest) control.setAttribute("list", list.id);
+  const suggest = field.suggest ?? (isTyped(field) ? () => field.options?.map(([value]) => value) ?? [] : undefined);
+  if (suggest) control.setAttribute("list", list.id);
   const read = () => (values[field.key] = field.long ? valueOf(control) : valueOf(control).trim());
   const update = () => {
     hint.textContent = field.hint?.(values) ?? "";
-    const suggested = field.suggest?.(values) ?? [];
+    const suggested = suggest?.(values) ?? [];
     if (String(suggested) !== list.dataset.held) list.replaceChildren(...suggested.map((value) => new Option(value)));
     list.dataset.held = String(suggested);
     return values[field.key] ? field.fault?.(values) : field.missing;

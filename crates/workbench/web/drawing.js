@@ -5,7 +5,7 @@ import { address, element, shape } from "./ui.js";
 /**
  * @typedef {{ x: number, y: number, width: number, height: number }} Frame
  * @typedef {{ title: string, detail?: string, style?: string, to?: import("./ui.js").Route }} Box
- * @typedef {{ from: number, to: number, label?: string }} Arrow Between boxes, by position.
+ * @typedef {{ from: number, to: number, label?: string, isMutual?: boolean }} Arrow Between boxes, by position.
  */
 
 const LETTER = 7.4;
@@ -55,13 +55,18 @@ function curve(a, b) {
 }
 
 /** @param {Frame[]} stops From its box, by way of any lanes, to another. */
-export function drawArrow(stops, label = "", style = "") {
+export function drawArrow(stops, label = "", style = "", isMutual = false) {
   const curves = stops.slice(1).map((stop, at) => curve(stops[at], stop));
   const d = curves.map(([start, ...rest], at) => `${at === 0 ? "M" : "L"}${start} C${rest.join(" ")}`).join(" ");
   const [x, y] = [0, 1].map(
     (axis) => curves[0].reduce((sum, point, at) => sum + point[axis] * [1, 3, 3, 1][at], 0) / 8,
   );
-  const line = shape("path", { d, "marker-end": "url(#head)", class: style });
+  const line = shape("path", {
+    d,
+    "marker-start": isMutual ? "url(#head)" : "none",
+    "marker-end": "url(#head)",
+    class: style,
+  });
   return shape("g", {}, line, shape("text", { x, y, class: "small label" }, label));
 }
 
@@ -77,7 +82,7 @@ export function canvas(name, frames, shapes, below = 0) {
     markerWidth: 8,
     markerHeight: 8,
     markerUnits: "userSpaceOnUse",
-    orient: "auto",
+    orient: "auto-start-reverse",
   };
   const head = shape("marker", tip, shape("path", { d: "M0,0 L8,4 L0,8 z" }));
   const view = {
@@ -156,10 +161,12 @@ export function graph(name, boxes, arrows) {
     return stops.slice(1);
   });
   stack(frames, layer, sources);
-  const lines = arrows.map(({ from, to, label }, at) =>
+  const lines = arrows.map(({ from, to, label, isMutual }, at) =>
     drawArrow(
       [from, ...routes[at], to].map((stop) => frames[stop]),
       label,
+      "",
+      isMutual,
     ),
   );
   const loops = arrows.some(({ from, to }) => layer[to] <= layer[from]);

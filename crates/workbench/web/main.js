@@ -1,7 +1,9 @@
 // Starts the workbench, and draws the view that the address names.
 
 import { adoptToken } from "./api.js";
+import { debuggerView } from "./debugger.js";
 import { focusOn } from "./dialog.js";
+import { faultsView } from "./faults.js";
 import { generationView } from "./generation.js";
 import { missionsView } from "./missions.js";
 import { requirementsView } from "./requirements.js";
@@ -17,6 +19,8 @@ import { work } from "./work.js";
 const VIEWS = [
   { name: "scenarios", title: "Scenarios", draw: scenariosView, follows: ["change", "finish"] },
   { name: "results", title: "Results", draw: resultsView, follows: ["finish"] },
+  { name: "debug", title: "Debug", draw: debuggerView, follows: ["change"] },
+  { name: "faults", title: "Faults", draw: faultsView, follows: ["change", "finish"] },
   { name: "requirements", title: "Requirements", draw: requirementsView, follows: ["change", "finish"] },
   { name: "missions", title: "Missions", draw: missionsView, follows: ["change"] },
   { name: "system", title: "System", draw: systemView, follows: ["change"] },
@@ -34,23 +38,33 @@ function currentView() {
   return VIEWS.find(({ name }) => name === route().view) ?? VIEWS[0];
 }
 
-function sideLists() {
-  return [...main.querySelectorAll(".side, .side .menu")];
+function scrollers() {
+  return [...main.querySelectorAll(".side, .side .menu, .table, .drawing")];
+}
+
+/** Scrolls its list, and not the page. @param {Element} entry */
+function reveal(entry) {
+  const list = /** @type {Element} */ (entry.closest(".menu"));
+  list.scrollBy(0, entry.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2);
 }
 
 function draw() {
   if (!store.path) return;
   const [view, focused] = [currentView(), document.activeElement];
-  const scrolled = main.dataset.view === view.name ? sideLists().map((list) => list.scrollTop) : [];
+  /** @type {[number, number][]} */
+  const scrolled = main.dataset.view === view.name ? scrollers().map((list) => [list.scrollLeft, list.scrollTop]) : [];
   project.textContent = store.path.split(/[/\\]/).at(-1) ?? "";
   document.title = `${view.title} · ${project.textContent} · ironbird`;
   tabs.replaceChildren(...VIEWS.map(({ name, title }) => link({ view: name }, name === view.name, title)));
   reachable(main, view.draw(route()));
   if (main.dataset.view !== view.name) scrollTo(0, 0);
   main.dataset.view = view.name;
-  sideLists().forEach((list, at) => list.scrollTo(0, scrolled[at] ?? 0));
+  scrollers().forEach((list, at) => list.scrollTo(...(scrolled[at] ?? [0, 0])));
+  if (scrolled.length === 0) main.querySelectorAll(".menu [aria-current]").forEach(reveal);
   if (focused instanceof HTMLElement || focused instanceof SVGElement)
     focusOn(focused.isConnected ? undefined : focused.dataset.key);
+  // Its control has gone, and the keyboard should not start again from the top of the page.
+  if (!focused?.isConnected && document.activeElement === document.body) main.focus({ preventScroll: true });
 }
 
 /** @param {Event} event */
@@ -59,6 +73,7 @@ function drawIfFollowed({ type }) {
 }
 
 adoptToken();
+main.tabIndex = -1;
 Object.assign(outage, { hidden: true, role: "alert" });
 const bar = element("div", "top", element("b", "brand", "ironbird"), project, tabs, editTools());
 document.body.append(element("header", "", bar, statusCards(), outage, notices), main);
@@ -76,7 +91,7 @@ addEventListener("hashchange", () => {
   const target = main.querySelector(".target");
   if (target instanceof HTMLElement) target.focus();
 });
-addEventListener("redraw", draw);
+addEventListener("redraw", (event) => event instanceof CustomEvent && event.detail === currentView().name && draw());
 // Another tab has edited the drafts.
 addEventListener("storage", ({ key }) => key === store.key && attempt(() => store.refresh()));
 work.poll();

@@ -6,11 +6,10 @@ import { FILE_FIELD, homeOf, nameField, systemFields } from "./editing.js";
 import { entriesOf, setEntries } from "./lists.js";
 import { spellingsOf } from "./routes.js";
 import { drivenField, segmentFields, writeSegment } from "./segments.js";
-import { signalOptions } from "./signals.js";
 import { quoted, spelt, writeClauses } from "./source.js";
-import { systemOf } from "./steps.js";
 import { store } from "./store.js";
 import { go } from "./ui.js";
+import { signalOptions } from "./vocabulary.js";
 
 /**
  * @typedef {import("./source.js").Piece} Piece
@@ -186,7 +185,7 @@ const ELEMENT = collection("element", (mission, element) => {
   const others = membersOf(mission, "element").filter((other) => other !== element);
   const groups = membersOf(mission, "element").flatMap(({ statements }) => statements);
   const taken = [...others, ...groups].flatMap(entriesOf);
-  const signals = signalOptions(systemOf(mission), ({ role }) => role === "input" || role === "output");
+  const signals = signalOptions(store.systemOf(mission), ({ role }) => role === "input" || role === "output");
   const field = { key: "entries", label: "Signals", missing: "Name a signal." };
   if (signals.length === 0) return { ...field, long: true, hint: () => "One on each line." };
   return { ...field, options: signals.filter(([name]) => !taken.includes(name)), many: true };

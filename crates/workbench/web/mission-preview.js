@@ -3,7 +3,7 @@
 import { request } from "./api.js";
 import { membersOf } from "./mission-forms.js";
 import { plotOf } from "./plotting.js";
-import { readProfile } from "./segments.js";
+import { profilesOf } from "./segments.js";
 import { store } from "./store.js";
 import { caseChooser, element, later, quiet, section } from "./ui.js";
 
@@ -61,10 +61,8 @@ function signalsToShow(mission, selected, path) {
   const words = path.statements.flatMap(({ pieces }) => pieces.map(({ value }) => value));
   const events = membersOf(mission, "event").filter(({ name }) => words.includes(name));
   const owners = [...(selected ? [selected] : []), ...events, ...membersOf(mission, "phase")];
-  const profiles = owners
-    .filter(({ keyword }) => ["phase", "event"].includes(keyword))
-    .flatMap((each) => each.statements);
-  return profiles.map((profile) => readProfile(profile).signal.replaceAll("`", ""));
+  const profiles = owners.filter(({ keyword }) => ["phase", "event"].includes(keyword)).flatMap(profilesOf);
+  return profiles.map(({ signal }) => signal.replaceAll("`", ""));
 }
 
 /** @param {Piece} mission @param {Piece | undefined} selected @param {Piece} path @param {{ name: string, cases: number }} scenario */

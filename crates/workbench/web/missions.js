@@ -79,16 +79,16 @@ function contents(mission, member) {
   if (member.keyword === "path") return routeTable(mission, member);
   if (["phase", "event"].includes(member.keyword)) return segmentTable(mission, member);
   return {
-    add: undefined,
+    tools: [],
     shown: element("p", "tags", ...entriesOf(member).map((entry) => element("code", "tag", entry))),
   };
 }
 
 /** @param {Piece} mission @param {Piece} member */
 function memberPart(mission, member) {
-  const [{ keyword, name, doc }, { add, shown }] = [member, contents(mission, member)];
+  const [{ keyword, name, doc }, { tools: own, shown }] = [member, contents(mission, member)];
   const tools = [
-    ...(add ? [add] : []),
+    ...own,
     action("Edit", () => openMember(mission, keyword, member), { name: `Edit ${name}` }),
     textButton(member),
     action("Remove", () => store.apply([remove(member)]), { name: `Remove ${name}` }),

@@ -33,7 +33,7 @@ const DOWNLOADS = [
   ["CLI request", "request.json"],
 ];
 
-/** A run never changes, so its view is kept with whatever is open in it. @type {{ id: number, root: Node } | undefined} */
+/** A run never changes, so its view is kept with whatever is open in it. @type {{ id: number, name: string, root: Node } | undefined} */
 let shown;
 
 /** @param {string} profile */
@@ -97,8 +97,8 @@ function remarks({ result: { whole_project, requirements, diagnostics } }) {
   ];
 }
 
-/** @param {number} id */
-async function runPart(id) {
+/** @param {number} id @param {string} name */
+async function runPart(id, name) {
   /** @type {RunRecord} */
   const record = await ask("GET", `history/${id}`);
   const { verdict, counts, profile } = record.result;
@@ -111,7 +111,7 @@ async function runPart(id) {
     ),
     ...remarks(record),
     downloads(id, record),
-    new CaseList(id, counts).root,
+    new CaseList({ id, record }, name).root,
     changesPart(
       id,
       work.history.filter((run) => run.id !== id).map((run) => [String(run.id), `Run ${run.id} · ${runTitle(run)}`]),
@@ -129,6 +129,7 @@ export function resultsView(route) {
       "Every run is kept here, with its evidence.",
       link({ view: "scenarios" }, false, "Go to the scenarios"),
     );
-  if (shown?.id !== id) shown = { id, root: later(() => runPart(id)) };
+  const name = route.name ?? "";
+  if (shown?.id !== id || shown.name !== name) shown = { id, name, root: later(() => runPart(id, name)) };
   return columns([historyMenu(Infinity, id)], [shown.root]);
 }

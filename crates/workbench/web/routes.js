@@ -144,7 +144,7 @@ export function routeTable(mission, path) {
     return [`${at + 1}. ${KINDS[step.keyword || "phase"]}`, what, element("span", "tools", ...tools)];
   });
   return {
-    add: action("Add step", () => addStep(mission, path)),
+    tools: [action("Add step", () => addStep(mission, path))],
     shown: rows.length > 0 ? table(["Step", "Of", "Change"], rows) : quiet("It has no route yet, and so no case."),
   };
 }

@@ -2,13 +2,14 @@
 
 import { append, remove } from "./changes.js";
 import { asOptions, openForm } from "./dialog.js";
-import { listTools } from "./editing.js";
+import { listTools, rowTools } from "./editing.js";
 import { List } from "./lists.js";
-import { signalNamed, signalOptions } from "./signals.js";
+import { FAULT_STEPS } from "./network-actions.js";
 import { writeClauses } from "./source.js";
-import { systemOf } from "./steps.js";
+import { editStep, openStep } from "./step-forms.js";
 import { store } from "./store.js";
 import { action, capitalised, code, element, quiet, table } from "./ui.js";
+import { signalOptions, termsOf } from "./vocabulary.js";
 
 /**
  * @typedef {import("./source.js").Piece} Piece
@@ -49,17 +50,22 @@ function shapes() {
   return all;
 }
 
+/** What a phase or an event does with signals. @param {Piece} owner */
+export function profilesOf(owner) {
+  return owner.statements.filter(({ keyword }) => !keyword).map(readProfile);
+}
+
 /** @param {Piece} profile */
-export function readProfile(profile) {
+function readProfile(profile) {
   const colon = profile.pieces.findIndex(({ text }) => text === ":");
   const signal = profile.between(0, colon);
   return { profile, signal, segments: profile.stretch(colon + 1).split(",") };
 }
 
-/** The signals that a mission can drive, and its groups of them. @param {Piece} mission @returns {[string, string][]} */
+/** The signals that a mission can drive, and its groups of them. @param {Piece} mission @returns {import("./dialog.js").Option[]} */
 function drivenOptions(mission) {
   const members = mission.statements.filter(({ keyword }) => keyword === "element").flatMap((each) => each.statements);
-  const inputs = signalOptions(systemOf(mission), ({ free }) => free);
+  const inputs = signalOptions(store.systemOf(mission), ({ free }) => free);
   const groups = members.filter(({ block }) => block).map(({ pieces }) => pieces[0].text);
   return inputs.length > 0 ? [...inputs, ...asOptions(groups)] : [];
 }
@@ -74,7 +80,7 @@ export function drivenField(mission) {
 export function segmentFields(mission, { shape = "set" }) {
   const all = shapes();
   const { symbols = [], needed = 0, hint = "" } = all.get(shape) ?? {};
-  const variants = (/** @type {Values} */ { signal }) => signalNamed(systemOf(mission), signal)?.values ?? [];
+  const variants = (/** @type {Values} */ { signal }) => termsOf(store.systemOf(mission)).get(signal)?.values ?? [];
   const fields = symbols.map((symbol, at) => ({
     key: `argument ${symbol}`,
     label: capitalised(symbol),
@@ -109,12 +115,7 @@ export function writeSegment(values) {
 function readSegment(segment) {
   const [{ text: shape }, suffix] = segment.pieces;
   const symbols = shapes().get(shape)?.symbols ?? [];
-  const given = (suffix?.kind === "suffix" ? suffix.arguments : []).map((argument, at) =>
-    argument.pieces[1]?.text === "="
-      ? [`argument ${argument.pieces[0].text}`, argument.between(2)]
-      : [`argument ${symbols[at]}`, argument.text],
-  );
-  return { ...segment.clauses(...ENDINGS), ...Object.fromEntries(given), shape };
+  return { ...segment.clauses(...ENDINGS), ...(suffix?.kind === "suffix" ? suffix.bound(symbols) : {}), shape };
 }
 
 /** @param {Stretch[]} segments */
@@ -125,7 +126,7 @@ function listOf(segments) {
 /** It goes after the signal's last. One that had no end gets the length that the form asks for. @param {Piece} mission @param {Piece} owner */
 function addSegment(mission, owner) {
   const held = (/** @type {Values} */ { signal }) =>
-    owner.statements.map(readProfile).find((profile) => profile.signal === signal)?.segments ?? [];
+    profilesOf(owner).find((profile) => profile.signal === signal)?.segments ?? [];
   const isEndless = (/** @type {Values} */ values) => {
     const last = held(values).at(-1);
     const { for: length, until, shape } = last ? readSegment(last) : { shape: "", for: "", until: "" };
@@ -187,11 +188,30 @@ function segmentRows(mission, { profile, signal, segments }) {
   });
 }
 
+/** @param {Piece} mission @param {Piece} step It enables or disables a fault. */
+function switchRow(mission, step) {
+  const tools = rowTools(
+    step.text,
+    () => editStep(store.systemOf(mission), step, FAULT_STEPS),
+    () => [remove(step)],
+  );
+  return [code(step.between(1)), code(step.keyword), "", element("span", "tools", ...tools)];
+}
+
 /** @param {Piece} mission @param {Piece} owner A phase or an event. */
 export function segmentTable(mission, owner) {
-  const rows = owner.statements.flatMap((profile) => segmentRows(mission, readProfile(profile)));
+  const rows = owner.statements.flatMap((line) =>
+    line.keyword ? [switchRow(mission, line)] : segmentRows(mission, readProfile(line)),
+  );
+  const addSwitch = () =>
+    openStep("Switch a fault", store.systemOf(mission), FAULT_STEPS, { action: "enable" }, (text) =>
+      append(owner, text),
+    );
   return {
-    add: action("Add segment", () => addSegment(mission, owner)),
+    tools: [
+      action("Add segment", () => addSegment(mission, owner)),
+      ...(store.items("fault").length > 0 ? [action("Switch a fault", addSwitch)] : []),
+    ],
     shown:
       rows.length > 0
         ? table(["Signal", "Segment", "Lasts", "Change"], rows)

@@ -7,6 +7,9 @@ const RESERVED = /^(if|then|else|until|release|since|or|and|not|div|mod|prev|tru
 const ESCAPES = { n: "\n", r: "\r", t: "\t" };
 
 export class Source {
+  /** Each step asks for each place. @type {WeakMap<object, number>} */
+  offsets = new WeakMap();
+
   /** @param {import("./types.js").SourceFile} file @param {string | null} base The hash that its text started from. */
   constructor(file, base) {
     this.file = file;
@@ -33,10 +36,14 @@ export class Source {
   /** The byte at a place, or -1 if that is in another file. @param {import("./types.js").Place | undefined} place */
   offsetOf(place) {
     if (place?.file !== this.file.shown) return -1;
+    const known = this.offsets.get(place);
+    if (known !== undefined) return known;
     let start = 0;
     for (let line = 1; line < place.line; line++) start = this.nextLine(start);
     const characters = [...this.slice(start, this.nextLine(start))].slice(0, (place.column ?? 1) - 1);
-    return start + new TextEncoder().encode(characters.join("")).length;
+    const offset = start + new TextEncoder().encode(characters.join("")).length;
+    this.offsets.set(place, offset);
+    return offset;
   }
 
   /** Where the comment lines straight above a line begin. @param {number} at @param {string} marker */
@@ -132,6 +139,14 @@ export class Stretch {
   /** Of a piece in brackets. */
   get arguments() {
     return this.stretch(1, -1).split(",");
+  }
+
+  /** Those as the values of a form, whether they go by name or by position. @param {string[]} symbols @returns {Record<string, string>} */
+  bound(symbols) {
+    const given = this.arguments.map((argument, at) =>
+      argument.pieces[1]?.text === "=" ? [argument.pieces[0].text, argument.between(2)] : [symbols[at], argument.text],
+    );
+    return Object.fromEntries(given.map(([symbol, text]) => [`argument ${symbol}`, text]));
   }
 
   /**

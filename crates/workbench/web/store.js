@@ -15,6 +15,8 @@ async function sha256(text) {
 /** Sends "change" whenever the project has been read again. */
 class Store extends EventTarget {
   path = "";
+  /** Of the files on disk, as the server last gave it. */
+  fingerprint = "";
   valid = false;
   /** @type {import("./types.js").Diagnostic[]} */
   diagnostics = [];
@@ -45,6 +47,17 @@ class Store extends EventTarget {
     return this.sources.flatMap((source) => source.items.filter((item) => item.keyword === keyword));
   }
 
+  /** The first, if no name is given. @param {string | undefined} name */
+  systemNamed(name) {
+    const { systems } = this.compiled;
+    return systems.find((system) => system.name === name?.replaceAll("`", "")) ?? systems.at(0);
+  }
+
+  /** The system that a scenario, a mission or a fault is on. @param {import("./source.js").Piece} item */
+  systemOf(item) {
+    return this.systemNamed(item.clauses("on").on);
+  }
+
   /** A file that is not there yet is empty. @param {string} path */
   source(path) {
     const found = this.sources.find((source) => source.file.path === path);
@@ -58,8 +71,10 @@ class Store extends EventTarget {
     return done;
   }
 
-  refresh() {
+  /** @param {string} fingerprint */
+  refresh(fingerprint = this.fingerprint) {
     return this.inTurn(async () => {
+      this.fingerprint = fingerprint;
       this.path ||= (await ask("GET", "project")).path;
       await this.adopt(JSON.parse(localStorage.getItem(this.key) ?? "[]"));
     });
@@ -107,6 +122,7 @@ class Store extends EventTarget {
   /** With `checked`, changes that would make a valid project invalid are refused. @param {import("./changes.js").Change[]} changes */
   apply(changes, checked = false) {
     return this.inTurn(async () => {
+      if (changes.length === 0) return;
       const isStale = (/** @type {Source} */ { file }) =>
         this.drafts.some((draft) => draft.path === file.path && draft.text !== file.text);
       if (changes.some(({ source }) => isStale(source))) throw new Error("The file was edited meanwhile. Try again.");

@@ -2,7 +2,7 @@
 
 import { graph } from "./drawing.js";
 import { editText } from "./editing.js";
-import { duration } from "./signals.js";
+import { duration } from "./durations.js";
 import { store } from "./store.js";
 import { action, code, columns, element, empty, link, menu, quiet, section, table } from "./ui.js";
 
@@ -13,6 +13,11 @@ import { action, code, columns, element, empty, link, menu, quiet, section, tabl
 
 const MOST_BOXES = 200;
 const MOST_ROWS = 500;
+
+/** Faults and A2L files belong to the tests. @param {import("./types.js").Part} part */
+function isDrawn({ kind }) {
+  return ["model", "bus"].includes(kind);
+}
 
 /** Several arrows between two boxes become one. @param {Arrow[]} arrows @param {(labels: string[]) => string} label */
 function bundled(arrows, label) {
@@ -26,9 +31,19 @@ function bundled(arrows, label) {
   }));
 }
 
+/** Wires that go both ways between two boxes share one arrow with two heads. @param {Arrow[]} arrows */
+function paired(arrows) {
+  const ways = new Set(arrows.map(({ from, to }) => `${from} ${to}`));
+  return arrows.map(({ from, to }) =>
+    from !== to && ways.has(`${to} ${from}`)
+      ? { from: Math.min(from, to), to: Math.max(from, to), isMutual: true }
+      : { from, to },
+  );
+}
+
 /** @param {System} system @param {number} owner */
 function partsDiagram(system, owner) {
-  const inner = system.parts.flatMap((part, at) => (part.parent === owner ? [at] : []));
+  const inner = system.parts.flatMap((part, at) => (part.parent === owner && isDrawn(part) ? [at] : []));
   if (inner.length === 0) return [];
   const signals = new Map(system.signals.filter(({ role }) => role !== "param").map((signal) => [signal.id, signal]));
   const isInside = (/** @type {import("./types.js").Signal | undefined} */ signal) =>
@@ -57,26 +72,44 @@ function partsDiagram(system, owner) {
   const drawn = graph(
     "Parts and wires",
     boxes,
-    bundled(arrows, ({ length }) => (length > 1 ? `×${length}` : "")),
+    bundled(paired(arrows), ({ length }) => (length > 1 ? `×${length}` : "")),
   );
   const rows = wires.slice(0, MOST_ROWS).map((ends) => ends.map(({ name }) => code(name)));
   return [section("Parts", [], drawn, ...(rows.length > 0 ? [table(["From", "To"], rows)] : []))];
 }
 
-/** A chart for the machine, and then one for each inside it. @param {import("./types.js").Machine} machine @returns {HTMLElement[]} */
-function stateCharts({ name, states }, above = "") {
-  const title = [above, name].filter(Boolean).join(".");
+/** @param {import("./types.js").Machine} machine */
+function transitionsOf({ states }) {
+  return states.flatMap((state, from) => state.transitions.map((transition) => ({ from, ...transition })));
+}
+
+/** Its transitions are numbered, unless a state is lit. @param {import("./types.js").Machine} machine @param {string} title @param {import("./types.js").State} [active] */
+export function machineChart(machine, title, active) {
+  const { states } = machine;
   const boxes = states.map((state, at) => ({
     title: state.name,
-    detail: [at === 0 && "initial", state.machines.length > 0 && "has substates"].filter(Boolean).join(", "),
-    style: at === 0 ? "initial" : "",
+    detail: active
+      ? ""
+      : [at === 0 && "initial", state.machines.length > 0 && "has substates"].filter(Boolean).join(", "),
+    style: state === active ? "lit active" : at === 0 && !active ? "initial" : "",
   }));
-  const transitions = states.flatMap((state, from) => state.transitions.map((transition) => ({ from, ...transition })));
-  const arrows = transitions.map(({ from, within }, at) => ({
+  const arrows = transitionsOf(machine).map(({ from, within }, at) => ({
     from,
     to: states.findIndex(({ id }) => within.includes(id)),
     label: String(at + 1),
   }));
+  const inside = arrows.filter(({ to }) => to >= 0);
+  return graph(
+    `States of ${title}`,
+    boxes,
+    bundled(inside, (labels) => (active ? "" : labels.join(", "))),
+  );
+}
+
+/** A chart for the machine, and then one for each inside it. @param {import("./types.js").Machine} machine @returns {HTMLElement[]} */
+function stateCharts(machine, above = "") {
+  const [{ name, states }, transitions] = [machine, transitionsOf(machine)];
+  const title = [above, name].filter(Boolean).join(".");
   const rows = transitions.map(({ from, target, after, when }, at) => {
     return [
       String(at + 1),
@@ -85,14 +118,7 @@ function stateCharts({ name, states }, above = "") {
       code([after && `after ${after}`, when && `when ${when}`].filter(Boolean).join(" ")),
     ];
   });
-  const drawn = graph(
-    `States of ${title}`,
-    boxes,
-    bundled(
-      arrows.filter(({ to }) => to >= 0),
-      (labels) => labels.join(", "),
-    ),
-  );
+  const drawn = machineChart(machine, title);
   const chart = section(
     `States of ${title}`,
     [],
@@ -134,7 +160,14 @@ export function systemView(route) {
     const entry = (/** @type {import("./types.js").Part} */ { path }, /** @type {number} */ part) => [
       link({ view: "system", system: each.name, part }, each === system && part === owner, path || "Whole system"),
     ];
-    return section(each.name, [], menu(each.parts.map(entry), ""));
+    return section(
+      each.name,
+      [],
+      menu(
+        each.parts.map(entry).filter((_, at) => isDrawn(each.parts[at])),
+        "",
+      ),
+    );
   });
   const { path, component } = system.parts[owner];
   return columns(

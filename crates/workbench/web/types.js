@@ -20,7 +20,11 @@
  * @typedef {{ after: string | null, when: string | null, target: string, within: number[] }} Transition
  * @typedef {{ id: number, name: string, transitions: Transition[], machines: Machine[] }} State
  * @typedef {{ name: string | null, part?: number, states: State[] }} Machine
- * @typedef {{ path: string, component: string, parent: number | null }} Part
+ * @typedef {{ path: string, component: string, parent: number | null, kind: string }} Part
+ * @typedef {{ name: string, tunable: boolean, shape: number[], unit: string | null, limits: number[], labels: string[] }} A2lObject
+ * @typedef {{ part: number, objects: A2lObject[] }} Calibration
+ * @typedef {{ name: string, unit: string | null, free: boolean, is_flag: boolean, labels: string[] }} BusSignal
+ * @typedef {{ part: number, nodes: { name: string }[], messages: { name: string, signals: BusSignal[] }[] }} Bus
  *
  * @typedef {{ event: number, leg: number, branches: boolean }} Trigger
  * @typedef {{ name: string, class: string, legs: number[][], triggers: Trigger[] }} Path
@@ -35,6 +39,9 @@
  * @property {string} name
  * @property {number} tick_ns
  * @property {Signal[]} signals
+ * @property {(Signal & { behind: string })[]} channels
+ * @property {Bus[]} buses
+ * @property {Calibration[]} calibrations
  * @property {Part[]} parts
  * @property {[number, number][]} wires
  * @property {Machine[]} machines
@@ -59,6 +66,7 @@
  * @typedef {object} RunRecord
  * @property {string} started
  * @property {number} seconds
+ * @property {{ selection: object }} settings
  * @property {{ verdict: string, profile: string, seed: number, counts: Counts, diagnostics: Diagnostic[], coverage?: Coverage,
  *   whole_project: boolean, requirements: { id: string, counts: Counts }[] }} result
  * @property {{ version: string, platform: string, git: { revision: string, modified: boolean } | null,
@@ -69,6 +77,7 @@
  * @typedef {{ max_difference: number, first_beyond_tolerance?: { tick: number, reference: unknown, actual: unknown } }} Output
  * @typedef {import("../../evidence/web/annotations.js").Case & {
  *   scenario: string,
+ *   recordings?: { name: string, file: string, rows: number, cut_short: boolean }[],
  *   path?: { mission: string, name: string },
  *   profiles?: Record<"mil" | "sil", { verdict: string }>,
  *   comparison?: { equal: boolean, obstacle?: string, outputs: Record<string, Output> },

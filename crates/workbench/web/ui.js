@@ -24,6 +24,11 @@ export function go(to) {
   location.hash = address(to);
 }
 
+/** Draws a view again, if it is the one that shows. @param {string} view */
+export function redraw(view) {
+  dispatchEvent(new CustomEvent("redraw", { detail: view }));
+}
+
 /** @param {Route} to @param {boolean} isCurrent @param {(Node | string)[]} children */
 export function link(to, isCurrent, ...children) {
   const made = element("a", "", ...children);
@@ -132,6 +137,19 @@ export function chooser(name, options, value, work) {
   made.ariaLabel = made.dataset.key = name;
   made.addEventListener("change", () => attempt(() => work(made.value)));
   return made;
+}
+
+/** @param {string} name @param {string} value @param {(value: string) => void} change */
+export function searchBox(name, value, change) {
+  const box = Object.assign(element("input"), { type: "search", value, placeholder: "Search", ariaLabel: name });
+  box.dataset.key = name;
+  box.addEventListener("input", () => change(box.value));
+  return box;
+}
+
+/** In any letter case. @param {string} text @param {string} sought */
+export function matches(text, sought) {
+  return text.toLowerCase().includes(sought.trim().toLowerCase());
 }
 
 /** Nothing where there is no choice. @param {number} cases @param {(number: number) => unknown} choose From 1. */

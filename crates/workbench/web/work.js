@@ -64,7 +64,7 @@ class Work extends EventTarget {
     const { sources, last_run, job } = await ask("GET", "status");
     const ended = `${last_run} ${job?.id} ${job?.state}`;
     this.job = job;
-    if (sources !== this.seen.sources) await store.refresh();
+    if (sources !== this.seen.sources) await store.refresh(sources);
     if (ended !== this.seen.ended) {
       this.history = (await ask("GET", "history")).runs;
       this.dispatchEvent(new Event("finish"));

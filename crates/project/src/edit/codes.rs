@@ -12,6 +12,8 @@ ironbird_diagnostic::codes! {
         which passes through no hidden folder and no link that leads outside.";
     CONFLICT = "IB1507": "The file has changed on disk since the draft was begun, so nothing was saved. Read it again, \
         and save with its new hash.";
-    BUSY = "IB1508": "The server does one run or generation at a time. Wait for it, or cancel it.";
+    BUSY = "IB1508": "The server does one run or generation, and one command of the debugger, at a time. \
+        Wait for it, or cancel it.";
     NO_TRACE = "IB1509": "The case's trace cannot be shown. `ironbird run --trace` writes every trace.";
+    NOT_DEBUGGING = "IB1510": "No case is being debugged. `POST /api/debugger` starts with one.";
 }

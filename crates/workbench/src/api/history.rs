@@ -45,9 +45,10 @@ pub fn of_run(bench: &Workbench, head: &Head, name: &str, route: &[&str]) -> Rep
         [] => Ok(answer(&run.record)),
         ["cases"] => cases(&run, head),
         ["cases", case, "trace"] => trace(bench, &run, number(case)?, trace_format(head)?),
+        ["fault-events"] => fault_events(&run, head),
         ["matrix"] => matrix(&run),
         ["changes", earlier] => Ok(answer(open(earlier)?.compare(&run, PAGE as usize)?)),
-        ["files", name] => Ok(Response::of(name, Body::File(run.download(name)?))),
+        ["files", .., name] => Ok(Response::of(name, Body::File(run.download(&route[1..].join("/"))?))),
         _ => Err(unknown_route(head)),
     }
 }
@@ -73,6 +74,26 @@ fn cases(run: &StoredRun, head: &Head) -> Reply {
 fn numbered(cases: impl Iterator<Item = io::Result<StoredCase>>) -> Result<Vec<Value>, Failure> {
     let entry = |(index, document): StoredCase| Ok(json!({ "index": index, "case": parse_case(&document)? }));
     cases.map(|case| entry(case.map_err(damaged)?)).collect()
+}
+
+fn fault_events(run: &StoredRun, head: &Head) -> Reply {
+    let ((mut skip, limit), mut events) = (page(head)?, Vec::new());
+    for case in run.cases() {
+        let (index, document) = case.map_err(damaged)?;
+        // Most cases have none, and need not be parsed.
+        if !String::from_utf8_lossy(&document).contains("\"fault_events\"") {
+            continue;
+        }
+        let case = parse_case(&document)?;
+        let own = case["fault_events"].as_array().map_or(&[][..], Vec::as_slice);
+        let wanted = own.iter().skip(skip as usize).take(limit - events.len());
+        events.extend(wanted.map(|event| json!({ "index": index, "case": case["name"], "event": event })));
+        skip = skip.saturating_sub(own.len() as u64);
+        if events.len() == limit {
+            break;
+        }
+    }
+    Ok(answer(json!({ "events": events })))
 }
 
 fn parse_case(document: &[u8]) -> Result<Value, Failure> {

@@ -1,5 +1,6 @@
 //! The routes under `/api`, which `web/openapi.json` describes.
 
+pub mod debugger;
 mod history;
 mod project;
 mod work;
@@ -34,6 +35,11 @@ pub fn answer(bench: &Arc<Workbench>, head: &Head, route: &[&str], body: &[u8]) 
             job.cancel.fetch_or(method == "DELETE", Ordering::Relaxed);
             Ok(reply::answer(job.document()))
         }
+        ("POST", ["debugger"]) => debugger::start(bench, parse(body)?),
+        ("GET", ["debugger"]) => debugger::look(bench),
+        ("DELETE", ["debugger"]) => debugger::stop(bench),
+        ("POST", ["debugger", "commands"]) => debugger::execute(bench, &parse(body)?),
+        ("DELETE", ["debugger", "commands"]) => debugger::pause(bench),
         ("GET", ["history"]) => history::list(bench, head),
         ("GET", ["history", run, rest @ ..]) => history::of_run(bench, head, run, rest),
         _ => Err(unknown_route(head)),

@@ -65,7 +65,7 @@ pub fn describe(bench: &Workbench, Drafts { drafts }: &Drafts) -> Reply {
 
 fn compiled(suite: Suite) -> Value {
     let (plan, lacks) = (&suite.plan, suite.lacks());
-    let systems: Vec<_> = plan.models.iter().map(|model| system::describe(model, &suite.sources)).collect();
+    let systems: Vec<_> = plan.models.iter().map(|model| system::describe(&suite, model)).collect();
     let scenarios = plan.scenarios.iter().map(|scenario| {
         let mission = scenario.flight.as_ref().map(|flight| &plan.models[scenario.model].charts[flight.chart].name);
         json!({
