@@ -200,7 +200,9 @@ def test_an_fmu_is_replayed(debug, document, tmp_path, tmp_path_factory, version
     (tmp_path / "s.ib").write_text("""system S { tick 100 ms; part plant: fmu("plant.fmu") }
 scenario "Runs" { tune plant.gain = 3; set plant.u = 10; run 5 ticks; check plant.y == 30 }
 """)
-    states = debug("Runs", "step", "tick 4", "back 2 ticks", "print plant.step_start", "continue", exit_code=0)["states"]
+    states = debug("Runs", "step", "tick 4", "back 2 ticks", "print plant.step_start", "continue", exit_code=0)[
+        "states"
+    ]
     assert states[4]["values"][0]["value"] == 0.1
     assert states[-1]["result"] == document("run")["cases"][0]
 

@@ -20,8 +20,8 @@ NOISY = """system S {
 fault Noise { sent x: noise(2, 1) }
 fault Fixed { sent x: noise(1); seed 7 }
 fault Lost { sent n: dropout(0.25, 1) }
-scenario "Noise" { sweep Noise.b = 0, 1; repeat 3; enable Noise, Lost; run 50 ms; measure top = peak(x); check time > 0 s }
-scenario "Fixed" { sweep Lost.a = 0.5, 1; repeat 2; enable Fixed, Lost; run 50 ms; measure top = peak(x); check time > 0 s }
+scenario "Noise" { sweep Noise.b = 0, 1; repeat 3; enable Noise, Lost; run 50 ms; measure top = peak(x); check true }
+scenario "Fixed" { sweep Lost.a = 0.5, 1; repeat 2; enable Fixed, Lost; run 50 ms; measure top = peak(x); check true }
 """
 
 INTEGRATOR = """component Sum {
@@ -124,6 +124,27 @@ def test_unused_faults_leave_the_tick_as_it_is(document, tmp_path):
         return (tmp_path / "c/S.c").read_text().partition("static int S_compute")[2].partition("\n}")[0]
 
     assert compute(NOISY) == compute(NOISY.partition("fault")[0]) != ""
+
+
+@pytest.mark.parametrize("example", ["turn-indicator", "c-part"])
+def test_disabled_faults_on_every_signal_change_no_case(document, ironbird, tmp_path, example):
+    shutil.copytree(ROOT / "examples" / example, tmp_path, dirs_exist_ok=True)
+    before = document("run")["cases"]
+    names = document("debug", "--case", 1, input="", exit_code=3)["states"][0]["signals"]
+    effects = [f"{stage} {name}" for name in names for stage in ("sent", "received")]
+    # Parameters, machines and signals that nothing reads are refused, in more than one round.
+    while True:
+        faults = "".join(f"fault F{at} {{ {effect}: frozen }}\n" for at, effect in enumerate(effects))
+        (tmp_path / "zz.ib").write_text(faults)
+        found = json.loads(ironbird("check", "--json", cwd=tmp_path).stdout)["diagnostics"]
+        refused = {one["place"]["line"] - 1 for one in found if one["severity"] == "error"}
+        if not refused:
+            break
+        effects = [effect for at, effect in enumerate(effects) if at not in refused]
+    assert len(effects) > 5
+    enabled = ", ".join(f"F{at}" for at in range(len(effects)))
+    (tmp_path / "zz.ib").write_text(faults + f'scenario "All" {{ enable {enabled} }}\n')
+    assert document("run", exit_code=3)["cases"][:-1] == before
 
 
 def test_a_mission_with_faults_is_exchanged_as_xml_alone(document, tmp_path):

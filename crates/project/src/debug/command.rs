@@ -58,7 +58,19 @@ fn one() -> u64 {
     1
 }
 
-const WORDS: [&str; 10] = ["step", "tick", "back", "to", "until", "continue", "restart", "print", "watch", "unwatch"];
+/// Each command's word, and how it is written.
+const FORMS: [(&str, &str); 10] = [
+    ("step", "`step` or `step N`"),
+    ("tick", "`tick` or `tick N`"),
+    ("back", "`back`, `back N` or `back N ticks`"),
+    ("to", "`to tick N`, `to step N` or `to line N`"),
+    ("until", "`until CONDITION`"),
+    ("continue", "`continue` alone"),
+    ("restart", "`restart` alone"),
+    ("print", "`print EXPRESSION`"),
+    ("watch", "`watch EXPRESSION`"),
+    ("unwatch", "`unwatch EXPRESSION`"),
+];
 
 impl FromStr for Command {
     type Err = Diagnostic;
@@ -84,8 +96,10 @@ impl FromStr for Command {
             ("print" | "p", [_, ..]) => Command::Print { expression: rest.into() },
             ("watch" | "w", [_, ..]) => Command::Watch { expression: rest.into() },
             ("unwatch", [_, ..]) => Command::Unwatch { expression: rest.into() },
-            _ if WORDS.contains(&word) => return Err(refuse(format!("`{word}` is not written so"))),
-            _ => return Err(refuse(format!("there is no command `{word}`")).suggest(word, WORDS)),
+            _ if let Some((_, form)) = FORMS.iter().find(|(known, _)| *known == word) => {
+                return Err(refuse(format!("expected {form}")));
+            }
+            _ => return Err(refuse(format!("there is no command `{word}`")).suggest(word, FORMS.map(|(word, _)| word))),
         })
     }
 }
