@@ -29,7 +29,7 @@ def test_a_failure_explains_itself(ironbird, case):
 def test_what_no_case_showed_is_told_to_people_and_to_ci(ironbird, case, tmp_path):
     done = ironbird("run", case("never-exercised"), "--junit", tmp_path / "junit.xml")
     assert 'requirement "RETRACT" waived, violated at tick 16 (16 s): The gear is held mechanically.' in done.stdout
-    assert "never-exercised.ib:17:32: overheated => not stowed" in done.stdout
+    assert "never-exercised.ib:18:32: overheated => not stowed" in done.stdout
     report = ElementTree.parse(tmp_path / "junit.xml").getroot()
     assert (report.get("tests"), report.get("errors")) == ("3", "1")
     [error] = report.iter("error")
