@@ -40,7 +40,8 @@ def system() -> str:
     )
     intact = " and ".join(f"can.M{i}.counter_ok and can.M{i}.checksum_ok" for i in range(MESSAGES))
     return (
-        'system Restbus {\n  tick 10 ms\n  part can: dbc("bus.dbc", every = 10 ms, Counter = counter, Crc = crc8_j1850)\n'
+        "system Restbus {\n  tick 10 ms\n"
+        '  part can: dbc("bus.dbc", every = 10 ms, Counter = counter, Crc = crc8_j1850)\n'
         f"  var wave: real\n  wave = (time div dt) mod {PERIOD}\n{wires}"
         f"  output intact: int\n  intact = prev intact + (if {intact} then 1 else 0)\n}}\n"
     )
