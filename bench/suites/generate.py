@@ -24,7 +24,9 @@ def rows(bench: Bench) -> Iterator[Row]:
 
     if not bench.quick:
         timing, counts = generate(bench, fleet(model, requirements, 10), "--cover", CRITERIA, "--budget", "50s")
-        yield Row(f"Ten of them in one system: {counts}", figure(timing))
+        job = f"Ten of them in one system, a budget of 50 s: {counts}"
+        met = counts.endswith(", 0 unknown") and timing.seconds <= 50
+        yield Row(job, figure(timing), target="0 unknown, in time", met=met)
 
 
 def fleet(model: str, requirements: str, cars: int) -> str:

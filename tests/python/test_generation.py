@@ -63,6 +63,72 @@ def test_a_seed_gives_the_same_file_and_run_agrees_with_it(document, door):
     assert sum(score["covered"] for score in scores) == counts["covered"] > 10
 
 
+LOCK = """system Vault {
+  tick 10 ms
+  input armed: bool
+  input code: int in 0..99999
+  input dial: int in 0..99999
+  output open: bool
+  machine Lock {
+    open = false
+    state Idle { when armed -> Waiting }
+    state Waiting { when not armed -> Idle; after 20 s -> First }
+    state First { when 3 * code + dial == 123457 -> Second; after 50 ms -> Idle }
+    state Second { when code - 2 * dial == 777 and code > 4000 -> Open; when code < 0 -> Idle }
+    state Open { open = true }
+  }
+}
+"""
+
+
+def test_a_seed_gives_the_same_file_where_only_a_solver_gets_through(document, tmp_path):
+    (tmp_path / "vault.ib").write_text(LOCK)
+    texts = set()
+    for budget in ("100s", "200s", "300s"):
+        assert (
+            document("generate", "--cover", "transition,mcdc", "--budget", budget, "--fresh")["counts"]["covered"] > 10
+        )
+        texts.add((tmp_path / "generated" / "transition-mcdc.ib").read_text())
+    assert len(texts) == 1 and "check open" in texts.pop()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_timer_starts_in_a_narrow_window_for_any_seed(document, tmp_path, seed):
+    (tmp_path / "fuse.ib").write_text(
+        "system Fuse { tick 1 ms; input load: real in 0..40; input test: bool; output blown: bool\n"
+        "  part hot: OnDelay(delay = 3 s); hot.u = load > 16; blown = prev blown or hot.y }\n"
+        'goal "SLOW" { rising(test) and always[0 s, 20 s](not blown) and eventually[25 s, 26 s](rising(blown)) }\n'
+    )
+    assert document("generate", "--seed", seed, "--budget", "200s")["counts"]["covered"] == 1
+
+
+def two_stores(assumption):
+    """Two parts that share a constant and no signal, each large enough to be searched by itself."""
+    bays = range(12)
+    lines = [f"input fill{bay}: bool; input level{bay}: int in 0..9" for bay in bays]
+    lines += [
+        f"machine Bay{bay} {{ state Shut {{ when fill{bay} and level{bay} < limits[{bay % 2}] -> Open }}\n"
+        f"state Open {{ when level{bay} > 9 -> Shut; after 1 s when not fill{bay} -> Shut }} }}"
+        for bay in bays
+    ]
+    lines += ["param limits: [int; 2] = [3, 5]", "output busy: bool", f"assume {assumption}"]
+    lines += ["busy = " + " or ".join(f"Bay{bay}.Open" for bay in bays)]
+    return "component Store {\n" + "\n".join(lines) + "\n}\nsystem Yard { tick 10 ms; part a: Store; part b: Store }\n"
+
+
+@pytest.mark.parametrize(("assumption", "apart"), [("level0 != 7", True), ("level0 > 0", False)])
+def test_independent_parts_are_searched_apart_unless_one_needs_inputs(document, tmp_path, assumption, apart):
+    (tmp_path / "yard.ib").write_text(two_stores(assumption))
+    done = document("generate", "--cover", "transition,mcdc", "--budget", "200s")
+    assert done["counts"] == {"covered": 2 * (12 * 7), "unreachable": 2 * (12 * 2), "unknown": 0}
+    scores = document("run", "--coverage", "transition,mcdc")["coverage"]["criteria"].values()
+    assert sum(score["covered"] for score in scores) == done["counts"]["covered"]
+    tests = (tmp_path / "generated" / "transition-mcdc.ib").read_text().split("\nscenario")[1:]
+    named = [set(re.findall(r"\b([ab])\.", test.split("\n}")[0].split("{", 1)[1])) for test in tests]
+    assert all(len(parts) == (1 if apart else 2) for parts in named)
+    assert all(re.search(r"set b.level0 = [1-9]", test) for test in tests) != apart
+
+
 def test_generating_again_tops_up_and_spares_edits(document, door):
     (door / "own.ib").write_text('scenario "Opens" { set button = true; check open for 1 s }\n')
     first = document("generate", "--cover", "state")

@@ -103,8 +103,9 @@ impl Translator<'_, '_> {
         out: &mut Block,
     ) {
         let are_ranked = clocks.len() <= 1 && clocks.keys().all(|&node| matches!(self.limit(node), Limit::Within(_)));
-        let (mut occupied, zero) = (self.probes.bool(false), self.probes.duration(0));
-        let mut best: Clocks<ExprId> = clocks.keys().map(|&node| (node, zero)).collect();
+        let mut occupied = self.probes.bool(false);
+        // An empty state keeps its clocks. Setting them in every tick would be a change, over which no solver leaps.
+        let mut best: Clocks<ExprId> = clocks.iter().map(|(&node, &clock)| (node, self.probes.prev(clock))).collect();
         for (fires, new) in arrivals {
             if !clocks.is_empty() {
                 let (wins, vacant) = (self.does_as_well(&new, &best), self.probes.not(occupied));

@@ -42,8 +42,9 @@ pub(super) struct Dialogue<'a> {
 }
 
 impl Hunt<'_> {
-    pub(super) fn consult_on(&mut self, mut asked: Vec<Aim>, time: Duration) -> Result<(), Failure> {
-        let is_last = time >= self.time_left();
+    /// The session without a time of its own is the last.
+    pub(super) fn consult_on(&mut self, mut asked: Vec<Aim>, time: Option<Duration>) -> Result<(), Failure> {
+        let (is_last, time) = (time.is_none(), time.unwrap_or(self.time_left()));
         let open: BTreeSet<Aim> = self.ledger.open(Quarry::Everything).into_iter().collect();
         asked.retain(|aim| open.contains(aim) && !self.ledger.spares.contains_key(aim));
         if (if is_last { open.is_empty() } else { asked.is_empty() }) || time.is_zero() || self.player.clock.is_spent()

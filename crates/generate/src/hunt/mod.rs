@@ -137,13 +137,13 @@ impl Hunt<'_> {
     /// first, then each requirement alone, and last whatever is left of the obligations, with the faults.
     fn consult(&mut self) -> Result<(), Failure> {
         if !self.ledger.open(Quarry::Violations).is_empty() {
-            self.consult_on(self.ledger.open(Quarry::Obligations), self.time_left().mul_f64(0.7))?;
+            self.consult_on(self.ledger.open(Quarry::Obligations), Some(self.time_left().mul_f64(0.7)))?;
             let is_all = self.job.coverage.obligations.iter().all(|one| Quarry::Violations.takes(one));
             self.take_turns(self.allowance.time.mul_f64(TURNS[0]))?;
             self.take_turns(self.allowance.time.mul_f64(if is_all { 1.0 } else { TURNS[1] }))?;
         }
         let rest: Vec<Aim> = [Quarry::Obligations, Quarry::Faults].map(|quarry| self.ledger.open(quarry)).concat();
-        self.consult_on(rest, self.time_left())
+        self.consult_on(rest, None)
     }
 
     fn take_turns(&mut self, most: Duration) -> Result<(), Failure> {
@@ -153,7 +153,7 @@ impl Hunt<'_> {
         for (position, &requirement) in requirements.iter().enumerate() {
             let left = end.saturating_duration_since(Instant::now());
             let turn = (left / (requirements.len() - position) as u32).min(most).max(LEAST_TURN).min(left);
-            self.consult_on(vec![requirement], turn)?;
+            self.consult_on(vec![requirement], Some(turn))?;
         }
         Ok(())
     }

@@ -12,8 +12,11 @@ use ironbird_prove::{Numbers, Session};
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-/// The work of search at the first level. Each further one has three times as much.
-const SEARCHING: u64 = 60_000;
+/// The work of search at the first level, times the words of memory: about a tenth of a second. Each further level has
+/// four times as much, and so search gains on the solvers, which rarely succeed late.
+const SEARCHING: u64 = 240_000_000;
+/// A move costs as much as this many words, however small the system.
+const OVERHEAD: u64 = 250;
 /// The most states of search that a solver is offered.
 const MOST_STARTS: usize = 64;
 
@@ -62,13 +65,14 @@ impl Hunt<'_> {
 
     /// Drops the needless errands at the head of a quest, and begins its next level if none is left.
     fn prepare(&mut self, quarry: Quarry) {
+        let work = SEARCHING / (self.player.stage.step.image.len() as u64 + OVERHEAD);
         while self.quests[quarry as usize].errands.front().is_none_or(|errand| self.aims(errand).is_none()) {
             let quest = &mut self.quests[quarry as usize];
             if quest.errands.pop_front().is_some() {
                 continue;
             }
             if self.trusts_runs && (quest.levels > 0 || self.engines.numbers == Numbers::Machine) {
-                quest.errands.push_back(Errand::Search(SEARCHING * 3_u64.pow(quest.levels.min(12))));
+                quest.errands.push_back(Errand::Search(work * 4_u64.pow(quest.levels.min(12))));
             }
             let obligations = self.job.coverage.obligations.iter().enumerate().filter(|(_, one)| quarry.takes(one));
             quest
