@@ -205,6 +205,8 @@ def test_candump_as_it_prints_to_the_screen(document, tmp_path):
         "2.0 1 Motion Rx d 1 11",
         "2.?0 1 100 Rx d 1 11",
         "2.0 CANFD 1 Rx 100 1 0 9 12 11 22",
+        "2.0\u00a01\u00a0100\u00a0Rx\u00a0d\u00a01\u00a011",
+        "2.0 1\u00a0100 Rx\u00a0d 1 11",
     ],
 )
 def test_a_damaged_line_is_refused_and_nothing_is_written(document, tmp_path, line):
@@ -318,6 +320,17 @@ def test_frames_of_other_ids_and_kinds_earn_nothing(monitor):
 
 def test_frames_out_of_order_are_refused(monitor):
     assert codes(monitor(motion(2, 0) + motion(1, 0), "SLOW", exit_code=2)) == ["IB0907"]
+
+
+def test_frames_of_one_time_are_one_sample(monitor):
+    empty, full = "({}) can0 200#00000000\n", "({}) can0 200#00640000\n"
+    start = motion(1, 0) + empty.format(1)
+    monitor(start + motion(2, 99) + full.format(2), "EITHER", exit_code=0)
+    monitor(start + motion(2, 99) + full.format(2.000001), "EITHER", exit_code=1)
+    monitor(start + motion(2, 99) + motion(2, 0), "EITHER", exit_code=1)
+    many = "".join(motion(time, time % 2 * 99) + (full if time % 2 else empty).format(time) for time in range(20_000))
+    monitor(many, "EITHER", exit_code=0)
+    assert monitor(many + empty.format(20_000), "EITHER", exit_code=1)["requirements"]["EITHER"]["time"] == 20_000
 
 
 def test_channels_are_never_mixed(monitor):

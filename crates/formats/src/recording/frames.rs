@@ -1,10 +1,10 @@
-//! Samples from a log of frames. Each frame of a message that is wanted gives one.
+//! Samples from a log of frames. The wanted frames of one time give one, unless a message comes again.
 
 use super::{Batch, Cell, Contents, Options, Remarks, Wanted};
 use crate::can::buses::{Catalogue, Homes};
 use crate::can::codes::{DOUBTFUL_FRAMES, NO_DBC};
 use crate::can::log::Reader;
-use crate::can::{Frame, Oddities, Signal};
+use crate::can::{Bus, Frame, Message, Oddities, Signal};
 use crate::codes::{BAD_MONITORING, BAD_TIME, MISSING_COLUMN};
 use crate::number::{is_unavailable, marks_no_value};
 use crate::quantity::Decoder;
@@ -28,7 +28,9 @@ pub(super) struct Frames<'a, R> {
     /// For each message.
     columns: Vec<Vec<Column>>,
     homes: Homes,
+    /// The sample that is being gathered, and the messages that are in it.
     cells: Vec<Cell>,
+    gathered: Vec<usize>,
     /// The times of the latest sample, and of the latest frame of any kind.
     sampled: Option<i64>,
     end: i64,
@@ -62,6 +64,15 @@ impl<'a, R: Read> Frames<'a, R> {
         {
             let address = match found {
                 Err(error) if wanted.is_optional && error.code == MISSING_COLUMN => continue,
+                Err(error)
+                    if error.code == MISSING_COLUMN
+                        && wanted.source.is_none()
+                        && is_of_message(&catalogue, wanted.name()) =>
+                {
+                    let problem = format!("a log gives decoded signals alone, and `{}` is none", wanted.name());
+                    let hint = "choose the other requirements with `--requirement`, or `replay` the log in a scenario";
+                    return Err(Diagnostic::error(MISSING_COLUMN, problem).hint(hint));
+                }
                 Err(error) if error.hint.is_none() => {
                     return Err(error.hint(format!("name it with `--map {}=MESSAGE.SIGNAL`", wanted.quantity.name)));
                 }
@@ -79,8 +90,23 @@ impl<'a, R: Read> Frames<'a, R> {
         let (from, to) = (options.from.unwrap_or(i64::MIN), options.to.unwrap_or(i64::MAX));
         let (homes, cells, none) =
             (Homes::new(&catalogue), vec![Cell::Absent; wanted.len()], vec![false; wanted.len()]);
-        let (seen, lost, short) = (none.clone(), none, Oddities::default());
-        Ok(Self { log, catalogue, columns, homes, cells, sampled: None, end: 0, from, to, present, seen, lost, short })
+        let (seen, lost, short, gathered) = (none.clone(), none, Oddities::default(), Vec::new());
+        Ok(Self {
+            log,
+            catalogue,
+            columns,
+            homes,
+            cells,
+            gathered,
+            sampled: None,
+            end: 0,
+            from,
+            to,
+            present,
+            seen,
+            lost,
+            short,
+        })
     }
 
     pub fn contents(&self) -> Contents {
@@ -90,28 +116,40 @@ impl<'a, R: Read> Frames<'a, R> {
     pub fn fill(&mut self, batch: &mut Batch) -> Result<(), Diagnostic> {
         let mut frame = Frame::default();
         while !batch.is_full() {
-            if !self.log.next(&mut frame)? {
+            if self.log.next(&mut frame)? {
+                self.end = self.end.max(frame.time);
+                self.gather(&frame, batch).map_err(|error| within(&format!("line {}", self.log.line), error))?;
+            } else if !self.gathered.is_empty() {
+                self.flush(batch);
+            } else {
                 // Values hold for as long as the log goes on, so that a deadline can pass after their last frame.
                 if self.sampled.take_if(|sampled| *sampled < self.end).is_some() {
-                    self.cells.fill(Cell::Absent);
                     batch.push(self.end, &self.cells);
                 }
                 break;
-            }
-            self.end = self.end.max(frame.time);
-            if self.sample(&frame).map_err(|error| within(&format!("line {}", self.log.line), error))? {
-                batch.push(frame.time, &self.cells);
             }
         }
         Ok(())
     }
 
-    /// Returns whether the frame gives a sample.
-    fn sample(&mut self, frame: &Frame) -> Result<bool, Diagnostic> {
+    fn flush(&mut self, batch: &mut Batch) {
+        if let Some(time) = self.sampled {
+            batch.push(time, &self.cells);
+        }
+        self.cells.fill(Cell::Absent);
+        self.gathered.clear();
+    }
+
+    /// Adds at most one row: the sample before the frame's own.
+    fn gather(&mut self, frame: &Frame, batch: &mut Batch) -> Result<(), Diagnostic> {
         let index = frame.carries_signals().then(|| self.catalogue.message(frame, &self.log.channels)).transpose()?;
-        let Some(index) = index.flatten().filter(|&index| !self.columns[index].is_empty()) else { return Ok(false) };
+        let Some(index) = index.flatten().filter(|&index| !self.columns[index].is_empty()) else { return Ok(()) };
         let message = self.catalogue.messages[index].1;
         self.homes.check(index, &message.name, frame, &self.log.channels)?;
+        if self.sampled != Some(frame.time) || self.gathered.contains(&index) {
+            self.flush(batch);
+        }
+        self.gathered.push(index);
         if self.sampled.replace(frame.time).is_some_and(|earlier| frame.time < earlier) {
             let error = Diagnostic::error(BAD_TIME, format!("time runs backwards at this frame of `{}`", message.name));
             return Err(error.hint("sort the log by time"));
@@ -121,7 +159,6 @@ impl<'a, R: Read> Frames<'a, R> {
         if is_short && is_judged {
             self.short.add(self.log.line, frame);
         }
-        self.cells.fill(Cell::Absent);
         for column @ Column { position, signal, .. } in &self.columns[index] {
             if is_short {
                 self.cells[*position] = Cell::Invalid;
@@ -132,7 +169,7 @@ impl<'a, R: Read> Frames<'a, R> {
                 (self.cells[*position], self.seen[*position]) = (cell, self.seen[*position] || frame.time <= self.to);
             }
         }
-        Ok(true)
+        Ok(())
     }
 
     pub fn remarks(&self, wanted: &[Wanted]) -> Remarks {
@@ -151,6 +188,13 @@ impl<'a, R: Read> Frames<'a, R> {
             warnings,
         }
     }
+}
+
+/// Whether a name is one of those that a `dbc` part gives a message beside its signals.
+fn is_of_message(catalogue: &Catalogue, name: &str) -> bool {
+    let Some((owner, last)) = name.rsplit_once('.') else { return false };
+    let owns = |(bus, message): &(&Bus, &Message)| owner == format!("{}.{}", bus.name, message.name);
+    last == "sent" || catalogue.messages.iter().any(owns)
 }
 
 /// An enum takes a signal with a value table by its labels.

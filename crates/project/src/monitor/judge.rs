@@ -49,7 +49,8 @@ impl Seen {
         let gaps = subject.wanted.iter().zip(&self.missing).filter(|&(_, &count)| count > 0);
         let gaps: Vec<_> = gaps.map(|(wanted, count)| format!("{count} of `{}`", wanted.quantity.name)).collect();
         let message = format!("`{}`: of {} samples, these have no value: {}", self.name, self.samples, gaps.join(", "));
-        let hint = "what depends on them is left open; with `--max-age TIME`, an empty cell holds the value before it";
+        let hint =
+            "what depends on them is left open; in a table, `--max-age TIME` lets an empty cell hold the last value";
         (!gaps.is_empty()).then(|| Diagnostic::warning(MISSING_SAMPLES, message).hint(hint))
     }
 }

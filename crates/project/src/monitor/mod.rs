@@ -11,7 +11,7 @@ use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::RunVerdict;
 use ironbird_evidence::monitored::{Ending, Judged, Monitored};
 use ironbird_formats::can::Bus;
-use ironbird_ir::model::{self, Model};
+use ironbird_ir::model::{self, Model, SignalId};
 use reports::Reports;
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
@@ -50,7 +50,7 @@ impl Suite {
         cancel: &AtomicBool,
     ) -> Result<(Monitored, Vec<Diagnostic>), Refusal> {
         let mut subject = Subject::new(&self.plan, monitoring)?;
-        let (buses, doubts) = monitoring.buses.buses(self.own_buses(subject.model), &self.inputs)?;
+        let (buses, doubts) = monitoring.buses.buses(self.own_buses(subject.model, &subject.signals), &self.inputs)?;
         subject.options.buses = buses;
         let reports = Reports::open(self, monitoring)?;
         let mut diagnostics = self.warnings.clone();
@@ -87,11 +87,18 @@ impl Suite {
         Ok((monitored, diagnostics))
     }
 
-    fn own_buses(&self, model: &Model) -> Vec<Bus> {
+    /// A part may keep a bus of the system's DBC to decode its frames. That is no second bus, unless it is `needed`.
+    fn own_buses(&self, model: &Model, needed: &[SignalId]) -> Vec<Bus> {
+        let depth = |bus: &model::Bus| model.outwards(bus.instance).count();
+        let counts = |bus: &&model::Bus| {
+            needed.iter().any(|&signal| model.signals[signal].instance == bus.instance)
+                || !model.buses.iter().any(|outer| outer.file == bus.file && depth(outer) < depth(bus))
+        };
         let name = |bus: &model::Bus| model.instances[bus.instance].path.clone();
         model
             .buses
             .iter()
+            .filter(counts)
             .map(|bus| Bus { name: name(bus), database: self.database(bus).clone(), channel: None })
             .collect()
     }

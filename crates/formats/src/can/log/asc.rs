@@ -44,7 +44,7 @@ pub(super) fn is_telling(line: &[u8]) -> bool {
 impl Dialect {
     pub fn read<'a>(&mut self, line: &'a [u8], frame: &mut Frame) -> Line<'a> {
         let mut words = Words(line);
-        let Some(time) = words::time(words.word()) else { return self.header(Words(line)) };
+        let Some(time) = words::time(words.word()) else { return self.header(line) };
         self.latest = if self.is_relative { self.latest.checked_add(time).ok_or("has too late a time")? } else { time };
         frame.time = self.latest;
         let second = words.word();
@@ -54,17 +54,18 @@ impl Dialect {
             Some(_) if is_fd => self.fd(words, frame).map(|is_frame| is_frame.then_some(channel)),
             Some(_) => self.classic(words, frame).map(|is_frame| is_frame.then_some(channel)),
             None if is_fd || channel.is_empty() || is(channel, "CANXL") => Err("is no frame of CAN or CAN FD"),
-            None => Ok(None),
+            None => passed_over(line),
         }
     }
 
-    fn header(&mut self, mut words: Words) -> Line<'static> {
+    fn header(&mut self, line: &[u8]) -> Line<'static> {
+        let mut words = Words(line);
         if let Some(base) = base(words) {
             (self.base, self.is_relative) = (base, words.any(|word| is(word, "relative")));
         } else if is(words.peek(), "base") {
             return Err("gives a base other than hex or dec");
-        } else if !words.peek().starts_with(b"//") && words.any(is_direction) {
-            return Err("has no time");
+        } else if !words.peek().starts_with(b"//") {
+            return if words.any(is_direction) { Err("has no time") } else { passed_over(line) };
         }
         Ok(None)
     }
@@ -129,6 +130,12 @@ impl Dialect {
         };
         Ok(true)
     }
+}
+
+/// Pasting can put no-break spaces between a frame's words, and it must not then be taken for another event.
+fn passed_over(line: &[u8]) -> Line<'static> {
+    let is_garbled = line.windows(3).any(|three| matches!(three, [b'R' | b'T', b'x', 0x80..=0xFF]));
+    if is_garbled { Err("has another character where a plain space belongs") } else { Ok(None) }
 }
 
 fn id(word: &[u8], base: u8) -> Option<Id> {
