@@ -20,6 +20,12 @@ pub enum Harm {
     Silence,
 }
 
+impl Harm {
+    pub fn loses_frames(self) -> bool {
+        matches!(self, Harm::Drop | Harm::Silence)
+    }
+}
+
 pub struct FrameFault {
     /// Among the model's faults, once it is declared.
     pub instance: InstanceId,
@@ -83,7 +89,7 @@ impl Builder<'_> {
         faults.filter(|fault| fault.instance == instance).for_each(|fault| fault.longest = ticks);
     }
 
-    fn declared_fault(&self, fault: &FrameFault) -> Option<NamedFault> {
+    pub(super) fn declared_fault(&self, fault: &FrameFault) -> Option<NamedFault> {
         self.model.faults.iter().find(|named| named.instance == fault.instance).cloned()
     }
 
@@ -100,7 +106,8 @@ impl Circuit<'_, '_> {
     /// Also gives whether the fault changed a frame in this tick.
     pub fn harm(&mut self, fault: &FrameFault, wire: &mut Wire) -> Option<SignalId> {
         let named = self.builder.declared_fault(fault)?;
-        let strikes = self.strikes(&named, fault.harm, wire.gate);
+        let strikes = self.strikes_if(&named, fault.harm, wire.gate);
+        let strikes = self.define(&format!("struck by {}", named.name), strikes);
         match fault.harm {
             Harm::Drop | Harm::Silence => wire.gate = Some(self.spared(wire.gate, strikes)),
             Harm::Delay => self.delay(wire, strikes, named.a?, fault.longest),
@@ -115,7 +122,7 @@ impl Circuit<'_, '_> {
     }
 
     /// Whether the fault acts on a frame in this tick.
-    fn strikes(&mut self, fault: &NamedFault, harm: Harm, gate: Gate) -> SignalId {
+    pub fn strikes_if(&mut self, fault: &NamedFault, harm: Harm, gate: Gate) -> ExprId {
         let mut conditions = vec![self.now(fault.active), self.is_open(gate)];
         if let Some(a) = fault.a {
             let (a, draw) = (self.now(a), self.now(fault.draw));
@@ -125,8 +132,7 @@ impl Circuit<'_, '_> {
                 self.op(draw, Binary::Lt, a)
             });
         }
-        let all = self.joined(Binary::And, &conditions);
-        self.define(&format!("struck by {}", fault.name), all)
+        self.joined(Binary::And, &conditions)
     }
 
     fn spared(&mut self, gate: Gate, strikes: SignalId) -> SignalId {

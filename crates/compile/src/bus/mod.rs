@@ -8,6 +8,7 @@ mod checksum;
 mod circuit;
 pub mod codes;
 mod columns;
+mod exposure;
 mod faults;
 mod field;
 mod names;
@@ -17,6 +18,7 @@ mod replay;
 mod scaling;
 mod sender;
 
+pub use exposure::Cover;
 pub use faults::Harm;
 
 use crate::builder::{Builder, Timing};
@@ -109,12 +111,15 @@ impl Builder<'_> {
             let span = self.model.instances[instance].span;
             let mut circuit = Circuit { builder: self, message, settings, tables: &mut bus.tables, span };
             let Ok(mut wire) = circuit.send(&ports) else { continue };
+            let harms: Vec<_> = bus.faults.iter().filter(|fault| fault.messages.contains(&position)).collect();
+            circuit.cover_sent(&ports, &wire, replayed.as_ref().map(|replayed| replayed.is_playing), &harms);
             replayed.into_iter().for_each(|replayed| circuit.replay(replayed, !ports.named.is_empty(), &mut wire));
             for fault in bus.faults.iter_mut().filter(|fault| fault.messages.contains(&position)) {
                 // A log of the frames must not change a verdict.
                 let hit = circuit.harm(fault, &mut wire).filter(|_| !ports.named.is_empty());
                 fault.hits.extend(hit);
             }
+            circuit.cover_received(&ports, &wire);
             let wire = circuit.receive(&ports, wire);
             messages.push(Carried {
                 id: message.id.number,

@@ -21,6 +21,10 @@ pub fn members(message: &Message) -> impl Iterator<Item = (String, Port)> {
     signals.chain(OWN_PORTS.iter().map(|&(name, port)| (own_name(message, name), port)))
 }
 
+fn says_received(path: &Path) -> bool {
+    path.segments.last().is_some_and(|side| side.text == RECEIVED)
+}
+
 impl Builder<'_> {
     pub(super) fn message_named(&mut self, database: &Database, name: &str, span: Span) -> Checked<usize> {
         let names = || database.messages.iter().map(|message| message.name.as_str());
@@ -110,8 +114,19 @@ impl Builder<'_> {
 
     /// What a path means as a target: for what a bus receives, what it is encoded from.
     pub fn as_target(&mut self, place: Place, path: &Path) -> Checked<Place> {
-        let is_explicit = path.segments.last().is_some_and(|side| side.text == RECEIVED);
-        if is_explicit { Ok(place) } else { self.sent_side(place, path.span) }
+        if says_received(path) { Ok(place) } else { self.sent_side(place, path.span) }
+    }
+
+    /// Refuses to override a counter, a checksum or a page where the frames are meant, since they would not change.
+    pub fn check_overridable(&mut self, place: &Place, path: &Path) -> Checked<()> {
+        let Some((address, Port::Received(at))) = self.find_port(place) else { return Ok(()) };
+        if says_received(path) || !self.bus(address.part).settings[address.message].fills(at) {
+            return Ok(());
+        }
+        let problem = format!("`{}` has no value of its own to be sent", self.model.signals[place.first].name);
+        let hint = "spoil frames with `wrong_counter`, `wrong_checksum` or a fault on their `bytes`, \
+                    or add `.received` to change only what is decoded";
+        self.refuse(error(CONTESTED_BITS, path.span, problem).hint(hint))
     }
 
     /// For what a bus receives, what it is encoded from, if that is one value. Any other place stays as it is.

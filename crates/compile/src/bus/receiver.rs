@@ -20,7 +20,7 @@ impl Circuit<'_, '_> {
             self.show_bytes(&bytes, &wire);
             wire.words = self.pack(&bytes, wire.gate);
         }
-        let mut pages = self.received_pages(&wire);
+        let mut pages = self.pages_of(&wire);
         for (&port, (place, _)) in &ports.named {
             match port {
                 Port::Received(position) => self.signal(position, place.first, &wire, &mut pages),
@@ -57,7 +57,7 @@ impl Circuit<'_, '_> {
         }
     }
 
-    fn received_pages(&mut self, wire: &Wire) -> Pages {
+    pub fn pages_of(&mut self, wire: &Wire) -> Pages {
         let (message, mut pages) = (self.message, Pages::default());
         for (position, signal) in message.signals.iter().enumerate().filter(|(_, signal)| signal.is_multiplexer) {
             let bits = self.extract(&wire.words, signal.layout, false);

@@ -24,7 +24,7 @@ const FIRST_DATE: i64 = 1_000_000_000_000_000_000;
 
 /// The signals that a replay sets for one message.
 pub struct Replayed {
-    is_playing: SignalId,
+    pub is_playing: SignalId,
     is_sent: SignalId,
     words: Vec<SignalId>,
     /// What is wrong with its frames, which matters only if something reads them.

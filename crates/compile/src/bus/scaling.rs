@@ -87,26 +87,27 @@ fn width(signal: &Signal) -> Width {
 impl Circuit<'_, '_> {
     /// The raw value of a physical one. One that does not fit is a fault, even if it was injected.
     pub fn encode(&mut self, signal: &Signal, physical: SignalId, gate: Gate) -> SignalId {
-        let (name, mut value) = (format!("{}.raw", signal.name), self.now(physical));
-        value = match type_of(signal) {
+        let (name, value) = (format!("{}.raw", signal.name), self.unscaled(signal, physical));
+        let value = match type_of(signal) {
             Type::Bool => {
                 let (one, zero) = (self.int(1), self.int(0));
                 let bit = self.choose(value, one, zero);
                 return self.latch(&name, gate, signal.start, bit);
             }
-            Type::Real => {
-                value = self.unless_neutral(value, Binary::Sub, signal.offset, 0.0);
-                value = self.unless_neutral(value, Binary::Div, signal.factor, 1.0);
-                if signal.coding == Coding::Float {
-                    return self.encode_float(signal, &name, value, gate);
-                }
-                self.unary(Unary::Nearest, value, Type::Int)
-            }
+            Type::Real if signal.coding == Coding::Float => return self.encode_float(signal, &name, value, gate),
+            Type::Real => self.unary(Unary::Nearest, value, Type::Int),
             _ => value,
         };
         let (raw, (least, greatest)) =
             (self.latch(&name, gate, signal.integer(signal.start) as Word, value), raw_range(signal));
         self.limit(raw, Value::Int(least), Value::Int(greatest))
+    }
+
+    /// A raw value before it is rounded. Only a real has a factor or an offset.
+    pub fn unscaled(&mut self, signal: &Signal, physical: SignalId) -> ExprId {
+        let value = self.now(physical);
+        let value = self.unless_neutral(value, Binary::Sub, signal.offset, 0.0);
+        self.unless_neutral(value, Binary::Div, signal.factor, 1.0)
     }
 
     fn encode_float(&mut self, signal: &Signal, name: &str, mut value: ExprId, gate: Gate) -> SignalId {

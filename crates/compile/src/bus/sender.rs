@@ -39,10 +39,9 @@ pub fn overlap(message: &Message, a: usize, b: usize) -> bool {
 
 impl Circuit<'_, '_> {
     pub fn send(&mut self, ports: &Ports) -> Checked<Wire> {
-        let send = ports.get(Port::Send);
-        let is_commanded = send.is_some_and(|send| self.builder.facts[send.index()].writer.is_some());
+        let (send, is_commanded) = (ports.get(Port::Send), self.is_commanded(ports));
         let cycle = self.checked_cycle(is_commanded, ports)?;
-        let on_event = self.settings.sending.on_event && !is_commanded;
+        let on_event = self.is_sent_on_events(ports);
         let gate = if is_commanded { send } else { self.timed(cycle, send) };
         // An event is a change of the payload, so that is needed in every tick.
         let (words, start) = self.payload(ports, gate.filter(|_| !on_event))?;
@@ -52,6 +51,15 @@ impl Circuit<'_, '_> {
             self.stamp(&mut wire);
         }
         Ok(wire)
+    }
+
+    /// Whether the system says when a frame goes.
+    fn is_commanded(&self, ports: &Ports) -> bool {
+        ports.get(Port::Send).is_some_and(|send| self.builder.facts[send.index()].writer.is_some())
+    }
+
+    pub fn is_sent_on_events(&self, ports: &Ports) -> bool {
+        self.settings.sending.on_event && !self.is_commanded(ports)
     }
 
     fn checked_cycle(&mut self, is_commanded: bool, ports: &Ports) -> Checked<Option<i64>> {

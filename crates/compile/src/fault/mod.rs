@@ -11,13 +11,14 @@ mod site;
 mod work;
 
 use crate::builder::{Builder, EnumId, Timing};
+use crate::bus::Cover;
 use crate::declare::{Blueprint, Scope};
 use crate::namespace::repeated_names;
 use crate::report::{Checked, error, gather, warning};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_ir::Enumeration;
 use ironbird_ir::fault::{NamedFault, Registers, Stage, enabled_by};
-use ironbird_ir::model::{ExprKind, Instance, Model, Role, SignalId, Type};
+use ironbird_ir::model::{ExprKind, Instance, InstanceId, Model, Role, SignalId, Type};
 use ironbird_ir::scenario::Scenario;
 use ironbird_syntax::ast::{self, Item};
 use operator::{Kind, Operator, Sort};
@@ -31,6 +32,8 @@ pub struct Faults<'a> {
     pub written: Vec<&'a ast::Fault>,
     /// One for each of the model's faults.
     pub operators: Vec<&'static Operator>,
+    /// By a fault's instance: what a bus hides of it.
+    pub covers: FxHashMap<InstanceId, Cover>,
     /// By name: the index among those, unless it was refused.
     indices: FxHashMap<&'a str, Option<usize>>,
     /// Present once tests can name the faults, if there are any.
@@ -173,11 +176,14 @@ impl Builder<'_> {
         let maskers = later.filter(|(later, operator)| {
             matches!(operator.kind, Kind::Stuck | Kind::Frozen) && place(later) == place(&fault)
         });
-        let readers =
-            fault.site.and_then(|site| site.reader).into_iter().flat_map(|reader| self.model.outwards(reader));
+        let cover = self.faults.covers.get(&fault.instance);
+        let reader = cover.map(|cover| cover.bus).or(fault.site.and_then(|site| site.reader));
+        let readers = reader.into_iter().flat_map(|reader| self.model.outwards(reader));
         let stops = readers.filter_map(|part| self.model.stop_switches.get(&part).copied());
         let maskers: Vec<SignalId> = maskers.map(|(later, _)| later.active).chain(stops).collect();
-        self.fault_work(&fault, kind, line, &maskers);
+        let mut masks = cover.map(|cover| cover.masks.clone()).unwrap_or_default();
+        masks.extend(maskers.into_iter().map(|masker| self.signal(masker, false, fault.span)));
+        self.fault_work(&fault, kind, line, reader, &masks);
         Ok(())
     }
 }

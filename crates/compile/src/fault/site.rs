@@ -48,7 +48,10 @@ impl Builder<'_> {
             Entity::Signal(place) if effect.is_received && self.is_on_bus(place.first) && place.shift.is_none() => {
                 place
             }
-            _ => self.step_target(target, BAD_TARGET)?,
+            _ => {
+                let place = self.step_target(target, BAD_TARGET)?;
+                self.check_overridable(&place, &target.path).map(|()| place)?
+            }
         };
         let (problem, hint) = if self.model.signals[place.first].is_static() {
             ("a parameter", "a parameter changes with `tune`".into())

@@ -5,7 +5,7 @@ use super::operator::Kind;
 use crate::builder::Builder;
 use ironbird_diagnostic::Span;
 use ironbird_ir::fault::{Extremes, NamedFault, Registers, Site};
-use ironbird_ir::model::{Assignment, ExprId, ExprKind, MachineId, SignalId, Type};
+use ironbird_ir::model::{Assignment, ExprId, ExprKind, InstanceId, MachineId, SignalId, Type};
 use ironbird_ir::op::{Binary, Unary};
 
 /// Assignments that run one after another, so that each reads what those before it left.
@@ -17,8 +17,15 @@ pub struct Sheet<'s, 'a> {
 }
 
 impl Builder<'_> {
-    /// Fills a fault's two machines. `maskers` tell whether a later fault or a stopped reader ignores it.
-    pub(super) fn fault_work(&mut self, fault: &NamedFault, kind: Kind, line: Option<Line>, maskers: &[SignalId]) {
+    /// Fills a fault's two machines. `masks` tell whether a later fault, a bus or a stopped reader ignores it.
+    pub(super) fn fault_work(
+        &mut self,
+        fault: &NamedFault,
+        kind: Kind,
+        line: Option<Line>,
+        reader: Option<InstanceId>,
+        masks: &[ExprId],
+    ) {
         let mut sheet = Sheet { builder: self, fault, span: fault.span, out: Vec::new() };
         sheet.rest();
         sheet.clock();
@@ -26,7 +33,7 @@ impl Builder<'_> {
             sheet.apply(kind, site, line);
         }
         sheet.put(fault.work, 1);
-        sheet.tally(maskers);
+        sheet.tally(reader, masks);
         sheet.put(fault.tally, 1);
     }
 }
@@ -116,16 +123,13 @@ impl Sheet<'_, '_> {
         self.assign_if(hit, known, hit);
     }
 
-    fn tally(&mut self, maskers: &[SignalId]) {
+    fn tally(&mut self, reader: Option<InstanceId>, masks: &[ExprId]) {
         let Registers { hits, first_hit, last_hit, .. } = self.fault.registers;
         let mut conditions = vec![self.read(self.fault.hit)];
-        for &masker in maskers {
-            let masks = self.read(masker);
-            conditions.push(self.builder.unary(Unary::Not, masks, self.span));
-        }
+        conditions.extend(masks.iter().map(|&mask| self.builder.unary(Unary::Not, mask, self.span)));
         let (time, [zero, one]) = (self.time(), [0, 1].map(|value| self.int(value)));
         // A slow part misses what happens between its steps.
-        let reader = self.fault.site.and_then(|site| site.reader).map(|reader| &self.builder.model.instances[reader]);
+        let reader = reader.map(|reader| &self.builder.model.instances[reader]);
         if let Some(period) = reader.map(|reader| reader.period).filter(|&period| period != self.builder.model.tick) {
             let period = self.int(period);
             let phase = self.op(time, Binary::Rem, period);

@@ -112,6 +112,7 @@ impl Builder<'_> {
 
     fn injectable(&mut self, target: &ast::Target) -> Checked<Place> {
         let place = self.step_target(target, codes::NOT_INJECTABLE)?;
+        self.check_overridable(&place, &target.path)?;
         let signal = &self.model.signals[place.first];
         let is_of_fault = self.model.fault_owning(place.first).is_some() && !signal.is_static();
         if is_of_fault || self.is_of_mission(place.first) {

@@ -18,7 +18,10 @@ impl Site {
         model.visit_writes(&task.work, &mut |signal| writes |= self.holds(signal));
         let signal = &model.signals[self.signal];
         // A part keeps its own state whatever becomes of its output, as C code or an FMU in its place would.
-        let is_of_part = signal.role == Role::Output && model.instances[signal.instance].parent.is_some();
+        // A bus, though, decodes the bytes that it shows.
+        let is_of_part = signal.role == Role::Output
+            && model.instances[signal.instance].parent.is_some()
+            && model.buses.iter().all(|bus| bus.instance != signal.instance);
         match self.reader {
             Some(reader) => !writes && model.is_within(receiver, reader),
             None => writes || (is_of_part && model.is_within(task.instance, signal.instance)),
