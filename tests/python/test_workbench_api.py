@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
 import pytest
+from workbench_page import MISSION
 from workbench_server import ENDLESS, LAG, serving
 
 
@@ -54,6 +55,13 @@ def test_every_operation_needs_the_token_and_answers_as_described(server):
                 jsonschema.validate(answer, content["schema"] | {"components": description["components"]})
             if status == 202:
                 job = server.finish(answer)["id"]
+
+
+def test_only_the_machines_that_were_written_are_described(binary, tmp_path):
+    (tmp_path / "s.ib").write_text(MISSION + "fault Blind { received leak: stuck(false) }")
+    with serving(binary, tmp_path) as server:
+        [system] = server.request("GET", "/api/project")[1]["systems"]
+    assert [machine["name"] for machine in system["machines"]] == ["Masks"]
 
 
 def test_other_hosts_and_origins_are_refused(server):

@@ -54,6 +54,27 @@ def test_the_worked_example(workbench, ironbird, tmp_path):
     assert ironbird("verify", tmp_path / "pack").returncode == 0
 
 
+def test_a_scenario_is_written_and_debugged_from_the_keyboard(workbench):
+    bench = workbench(LAG)
+    keyboard = bench.page.keyboard
+    for opener, typed in [("New scenario", ["Keys"]), ("Add step", ["Run s", "2"])]:
+        bench.tab_to(opener)
+        keyboard.press("Enter")
+        for number, text in enumerate(typed, 1):
+            keyboard.type(text)
+            keyboard.press("Enter" if number == len(typed) else "Tab")
+        expect(bench.page.get_by_role("dialog")).to_have_count(0)
+    keyboard.press("Control+s")
+    expect(bench.page.get_by_role("group", name="Definition")).to_contain_text("Saved")
+    assert bench.file.read_text() == LAG + '\nscenario "Keys" {\n  run 2 ticks\n}\n'
+    for name in "Debug", "One tick":
+        bench.tab_to(name)
+        keyboard.press("Enter")
+    bench.sees("Tick 1 · 10 ms")
+    keyboard.press("Enter")
+    bench.sees("Tick 2 · 20 ms")
+
+
 def test_edits_keep_comments_and_line_endings_and_can_be_undone(workbench):
     source = "\ufeff" + (LAG + STEPS).replace("\n", "\r\n")
     bench = workbench(source)

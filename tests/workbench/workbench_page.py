@@ -58,6 +58,14 @@ class Workbench:
         self.click(name)
         expect(self.page.locator("[aria-busy]")).to_have_count(0)
 
+    def tab_to(self, name, role="button"):
+        target = self.page.get_by_role(role, name=name, exact=True)
+        for _ in range(60):
+            if target.evaluate("target => target === document.activeElement"):
+                return
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab does not reach {name}")
+
     def sees(self, text):
         expect(self.page.get_by_text(text).first).to_be_visible()
 

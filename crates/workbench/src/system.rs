@@ -4,7 +4,7 @@ use crate::catalogue;
 use ironbird_diagnostic::Sources;
 use ironbird_ir::Id;
 use ironbird_ir::model::{
-    ExprId, InstanceId, MachineId, Model, Role, Signal, SignalId, StateId, Transition, Type, Work,
+    ExprId, InstanceId, Machine, MachineId, Model, Role, Signal, SignalId, StateId, Transition, Type, Work,
 };
 use ironbird_project::Suite;
 use serde_json::{Value, json};
@@ -15,8 +15,9 @@ pub fn describe(suite: &Suite, model: &Model) -> Value {
     let named = model.signals.iter().filter(|(_, signal)| is_named(signal));
     let signals: Vec<_> = named.map(|(id, _)| signal(model, id, written.contains(&id))).collect();
     let parts: Vec<_> = model.instances.iter().map(|(id, _)| part(model, id)).collect();
-    let of_faults: BTreeSet<_> = model.faults.iter().flat_map(|fault| [fault.work, fault.tally]).collect();
-    let outermost = model.machines.iter().filter(|(id, machine)| machine.parent.is_none() && !of_faults.contains(id));
+    // Missions and faults are compiled to machines too.
+    let is_written = |machine: &Machine| model.signals[machine.active].role == Role::ActiveState;
+    let outermost = model.machines.iter().filter(|(_, machine)| machine.parent.is_none() && is_written(machine));
     let machines: Vec<_> = outermost.map(|(id, _)| machine(model, &suite.sources, id)).collect();
     let buses: Vec<_> = model.buses.iter().map(|one| catalogue::bus(suite, model, one, &written)).collect();
     let calibrated = model.calibration.files.keys();

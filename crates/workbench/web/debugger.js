@@ -30,7 +30,7 @@ export function startDebugging(scenario) {
       {
         key: "scenario",
         label: "Scenario",
-        missing: "Choose a scenario.",
+        missing: scenarios.length > 0 ? "Choose a scenario." : "There is no scenario yet.",
         options: asOptions(scenarios.map(({ name }) => name)),
       },
       {

@@ -10,10 +10,10 @@ const NANOSECONDS = { ns: 1, us: 1e3, ms: 1e6, s: 1e9, min: 6e10, h: 3.6e12 };
 /** @param {number} nanoseconds */
 export function duration(nanoseconds) {
   if (nanoseconds === 0) return "0 s";
-  const unit =
-    ["h", "min", "s", "ms", "us"].find((each) => nanoseconds >= NANOSECONDS[each] * (each.length === 2 ? 1 : 10)) ??
-    "ns";
-  return `${Number((nanoseconds / NANOSECONDS[unit]).toPrecision(9))} ${unit}`;
+  const isApt = (/** @type {string} */ unit) =>
+    nanoseconds >= NANOSECONDS[unit] * (unit.length === 2 ? 1 : 10) && nanoseconds % (NANOSECONDS[unit] / 1000) === 0;
+  const unit = ["h", "min", "s", "ms", "us"].find(isApt) ?? "ns";
+  return `${Number((nanoseconds / NANOSECONDS[unit]).toFixed(3))} ${unit}`;
 }
 
 /** A bare number counts ticks. @param {string} typed */

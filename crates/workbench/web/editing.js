@@ -5,7 +5,7 @@ import { splice } from "./changes.js";
 import { asOptions, focusOn, openDialog, openForm } from "./dialog.js";
 import { spelt } from "./source.js";
 import { store } from "./store.js";
-import { action, element, quiet, section, toolbar } from "./ui.js";
+import { action, element, problems, quiet, section, toolbar } from "./ui.js";
 
 /**
  * @typedef {import("./source.js").Piece} Piece
@@ -28,6 +28,12 @@ export function textButton(piece) {
   return action("Edit as text", () => editText(`Edit ${piece.name}`, piece.source, piece.start, piece.end), {
     key: `text ${piece.keyword}`,
   });
+}
+
+/** What is wrong inside a piece, to be shown beside it. @param {Piece} piece */
+export function problemsIn(piece) {
+  const own = store.diagnostics.filter(({ place }) => piece.holds(place));
+  return own.length > 0 ? [problems(own.map((found) => ({ ...found, place: undefined })))] : [];
 }
 
 /** @param {string} name @param {() => unknown} edit @param {() => Change[]} remove */

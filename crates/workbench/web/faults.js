@@ -2,7 +2,7 @@
 
 import { ask } from "./api.js";
 import { remove } from "./changes.js";
-import { rowTools } from "./editing.js";
+import { problemsIn, rowTools } from "./editing.js";
 import { TIMING, editFault, newFault, readFault } from "./fault-form.js";
 import { writeClauses } from "./source.js";
 import { phasesOf } from "./steps.js";
@@ -65,7 +65,7 @@ function faultRow(fault, users) {
   const timing = TIMING.filter((keyword) => values[keyword]).map((keyword) => `${keyword} ${values[keyword]}`);
   const rest = users.length > MOST.users ? `and ${users.length - MOST.users} more` : "";
   return [
-    element("div", "", element("b", "", fault.name), element("div", "quiet", fault.doc)),
+    element("div", "", element("b", "", fault.name), element("div", "quiet", fault.doc), ...problemsIn(fault)),
     element("div", "", code(values.target), element("div", "quiet", values.stage + writeClauses(["by"], values))),
     element("div", "", code(values.call), element("div", "quiet", timing.join(" · "))),
     users.length > 0 ? element("div", "", ...links, rest) : element("span", "quiet", "No scenario"),

@@ -12,7 +12,7 @@ import { scenariosView } from "./scenarios.js";
 import { editTools, statusCards } from "./status.js";
 import { store } from "./store.js";
 import { systemView } from "./system.js";
-import { attempt, element, link, notices, reachable, route } from "./ui.js";
+import { attempt, element, empty, link, notices, reachable, route } from "./ui.js";
 import { work } from "./work.js";
 
 /** Each is drawn again on the events that it follows. */
@@ -48,6 +48,16 @@ function reveal(entry) {
   list.scrollBy(0, entry.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 2);
 }
 
+/** Text with syntax errors may have pieces that a view does not expect. @param {(typeof VIEWS)[0]} view */
+function drawn(view) {
+  try {
+    return view.draw(route());
+  } catch (error) {
+    if (store.valid) throw error;
+    return empty("The project has errors", "This view shows once they are mended. Readiness lists them.");
+  }
+}
+
 function draw() {
   if (!store.path) return;
   const [view, focused] = [currentView(), document.activeElement];
@@ -56,7 +66,7 @@ function draw() {
   project.textContent = store.path.split(/[/\\]/).at(-1) ?? "";
   document.title = `${view.title} · ${project.textContent} · ironbird`;
   tabs.replaceChildren(...VIEWS.map(({ name, title }) => link({ view: name }, name === view.name, title)));
-  reachable(main, view.draw(route()));
+  reachable(main, drawn(view));
   if (main.dataset.view !== view.name) scrollTo(0, 0);
   main.dataset.view = view.name;
   scrollers().forEach((list, at) => list.scrollTo(...(scrolled[at] ?? [0, 0])));

@@ -1,7 +1,7 @@
 // The view of missions: a tree, tables and a chart of the one text.
 
 import { remove } from "./changes.js";
-import { rowTools, textButton } from "./editing.js";
+import { problemsIn, rowTools, textButton } from "./editing.js";
 import { entriesOf } from "./lists.js";
 import { missionChart } from "./mission-chart.js";
 import { membersOf, newMission, openMember } from "./mission-forms.js";
@@ -102,7 +102,7 @@ function memberPart(mission, member) {
 export function missionsView(route) {
   const missions = store.items("mission");
   const mission = missions.find(({ name }) => name === route.mission) ?? missions.at(0);
-  const create = action("New mission", newMission);
+  const create = action("New mission", newMission, { style: mission ? "" : "primary" });
   if (!mission)
     return empty(
       "No mission yet",
@@ -123,6 +123,7 @@ export function missionsView(route) {
     [
       element("div", "heading", element("h1", "", `${mission.name} `, count), textButton(mission), run),
       element("p", "", mission.doc),
+      ...problemsIn(mission).map((list) => element("div", "notice warning", list)),
       ...(chart && chart.phases.length > 0
         ? [
             missionChart(chart, route),

@@ -203,7 +203,7 @@ async function judgedBy(run) {
 export function requirementsView(route) {
   const [run, count] = [Number(route.run) || work.history[0]?.id, requirementIds().length];
   const advice = "Write one here, bring them in with ironbird import, or link IDs to a scenario.";
-  const create = action("New requirement", newRequirement);
+  const create = action("New requirement", newRequirement, { style: count === 0 && !run ? "primary" : "" });
   if (count === 0 && !run) return empty("No requirement yet", advice, create);
   /** @type {[string, string][]} */
   const runs = work.history.map((each) => [String(each.id), `Run ${each.id} · ${runTitle(each)}`]);

@@ -95,7 +95,10 @@ class Session {
     const timer = setTimeout(() => mark(true), BRIEF_MS);
     try {
       const answer = await ask("POST", "debugger/commands", command);
-      if (this.now) this.adopt(answer);
+      // The condition is answered too, and is no watch.
+      const isWatch = (/** @type {Moment["values"][0]} */ { expression }) =>
+        !("condition" in command) || this.now?.state.values.some((watch) => watch.expression === expression);
+      if (this.now) this.adopt({ ...answer, state: { ...answer.state, values: answer.state.values.filter(isWatch) } });
     } finally {
       clearTimeout(timer);
       mark(false);

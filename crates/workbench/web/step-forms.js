@@ -4,9 +4,9 @@ import { AS_TEXT, SETTINGS, STEPS } from "./actions.js";
 import { remove, replace } from "./changes.js";
 import { openForm } from "./dialog.js";
 import { converted } from "./durations.js";
-import { rowTools } from "./editing.js";
+import { problemsIn, rowTools } from "./editing.js";
 import { store } from "./store.js";
-import { capitalised, code, element, problems } from "./ui.js";
+import { capitalised, code, element } from "./ui.js";
 
 /**
  * @typedef {import("./source.js").Piece} Piece
@@ -57,14 +57,13 @@ export function wording(system, step) {
   const length = step.keyword === "run" ? step.between(1) : (step.clauses("for").for ?? step.clauses("within").within);
   const other = converted(system, length ?? "");
   const said = code(step.keyword ? step.between(1).replace(/\s*,$/, "") : step.text);
-  const own = store.diagnostics.filter(({ place }) => step.holds(place));
   return element(
     "div",
     "wording",
     element("b", "", capitalised(step.keyword)),
     " ",
     element("span", "", said, element("span", "quiet", other && ` (${other})`)),
-    ...(own.length > 0 ? [problems(own.map((found) => ({ ...found, place: undefined })))] : []),
+    ...problemsIn(step),
   );
 }
 
