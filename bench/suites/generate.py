@@ -12,7 +12,7 @@ CRITERIA = "transition,mcdc,ufc"
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    vault = (ROOT / "tests" / "cases" / "generation" / "deep-timer.ib").read_text()
+    vault = (ROOT / "crates/selftest/cases" / "generation" / "deep-timer.ib").read_text()
     timing, _ = generate(bench, vault[: vault.index('goal "OPENS-EARLY"')], repeats=5)
     yield within("A goal behind 600,000 ticks and two equations", timing, 1)
 

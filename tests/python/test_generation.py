@@ -173,7 +173,7 @@ def test_search_needs_no_solver(document, door):
 
 
 def test_proofs_are_exported(document, tmp_path):
-    shutil.copy(ROOT / "tests" / "cases" / "generation" / "dead-logic.ib", tmp_path)
+    shutil.copy(ROOT / "crates/selftest/cases" / "generation" / "dead-logic.ib", tmp_path)
     found = document("generate", "--cover", "state", "--proofs", "proofs")["obligations"]["state Position.Odd"]
     assert found["proof_files"]
     assert all("(check-sat)" in (tmp_path / file).read_text() for file in found["proof_files"])
