@@ -82,7 +82,7 @@ def test_a_compiler_that_breaks_a_rule_fails_it(document, tmp_path):
         "stderr absent text",
     ],
 )
-def test_each_kind_of_mismatch_fails_the_rule_on_each_engine(document, ironbird, tmp_path, expectation):
+def test_each_kind_of_mismatch_fails_the_rule_on_each_engine(document, tmp_path, expectation):
     (tmp_path / "wrong.ib").write_text(f"//# L4.1\n//$ run\n//= {expectation}\n{PASSES}")
     (tmp_path / "right.ib").write_text(f"//# L4.1 L4.2\n//$ run\n//= cases.0.ticks 2.0\n{PASSES}")
     result = document("selftest", ".", exit_code=1)
@@ -96,6 +96,7 @@ def test_the_terminal_shows_each_rule_and_what_went_wrong(ironbird, tmp_path):
     assert "FAIL L4.1 Ticks count from 1" in shown
     assert "`run --profile mil --interpret`: cases.0.ticks is 2, and should be 3" in shown
     assert shown.endswith("Failed 1 rule: 0 passed, 1 failed; 1 case: 0 passed, 1 failed")
+    assert "should be 3" in ironbird("selftest", "wrong.ib", "--json", cwd=tmp_path).stderr
 
 
 def test_a_rule_without_a_case_is_inconclusive(document, tmp_path):

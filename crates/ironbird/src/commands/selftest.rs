@@ -2,6 +2,7 @@ use crate::console::{Answer, Console};
 use crate::exit::Exit;
 use crate::report;
 use ironbird_project::{Refusal, SelftestOptions, selftest};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
@@ -25,6 +26,9 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> Result<Exit, Refusal> {
     let Arguments { places, rules, report, copy_cases } = arguments;
     let (body, diagnostics) = selftest(&SelftestOptions { places, rules, report, copy: copy_cases }, cancel)?;
+    if console.json {
+        let _ = io::stderr().write_all(report::selftest::problems(&body, false).as_bytes());
+    }
     let (lines, exit) = (report::selftest::text(&body).lines().map(String::from).collect(), body.verdict.into());
     Ok(console.answer(Answer { body, lines, sources: &Default::default(), diagnostics: &diagnostics, exit }))
 }

@@ -22,10 +22,17 @@ pub fn text(result: &Selftest) -> String {
         let row = format!("{:6} {wording:WORDING$}  {}", rule.id, engine_names(&rule.engines));
         text += &line(Label::of_case(rule.verdict), &row);
     }
+    text += &problems(result, colour);
+    text + &line(Label::of_run(result.verdict), &result.summary())
+}
+
+/// The cases that did not pass.
+pub fn problems(result: &Selftest, colour: bool) -> String {
+    let mut text = String::new();
     for case in result.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Passed | Verdict::Cancelled)) {
-        text += &line(Label::of_case(case.verdict), &case.name);
+        text += &Label::of_case(case.verdict).line(colour, &printable(&case.name));
         text.extend(case.problems.iter().flat_map(|problem| problem.lines()).map(|row| indented(&printable(row))));
         text.extend((case.verdict == Verdict::Inconclusive).then(|| indented("it needs a C compiler")));
     }
-    text + &line(Label::of_run(result.verdict), &result.summary())
+    text
 }
