@@ -27,7 +27,8 @@ SIGNALS = [
 def rows(bench: Bench) -> Iterator[Row]:
     dbc, ours, theirs = (bench.scratch / name for name in ("bus.dbc", "ours.csv", "theirs.csv"))
     dbc.write_text(database())
-    long, short = bench.count(600_000, 2000), bench.count(100_000, 1000)
+    # Both get many frames, so that Python's start does not decide the ratio.
+    long, short = bench.count(600_000, 2000), bench.count(300_000, 1000)
     for name, extension in (("candump", "log"), ("ASC", "asc")):
         our_log, their_log = log(bench, long, extension), log(bench, short, extension)
 
@@ -43,7 +44,7 @@ def rows(bench: Bench) -> Iterator[Row]:
         timings = bench.race(
             Side("ironbird", [bench.ironbird, "convert", our_log, ours, "--dbc", dbc], count, long),
             Side("cantools", python("decode_log", dbc, their_log, theirs), agree, short),
-            repeats=3,
+            repeats=2,
         )
         yield versus(f"Decode {name} to CSV, {len(SIGNALS)} signals a frame", timings[0], timings[1], 50, "frames")
 
