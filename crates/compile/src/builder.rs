@@ -234,6 +234,11 @@ impl<'a> Builder<'a> {
         Err(Refused)
     }
 
+    /// Refuses at `span` what a reader of files has refused.
+    pub fn placed<T>(&mut self, result: Result<T, Diagnostic>, span: Span) -> Checked<T> {
+        result.or_else(|diagnostic| self.refuse(diagnostic.at(span)))
+    }
+
     /// Reports a diagnostic. One inside a library block is moved to the part, which is what the user can mend.
     pub fn complain(&mut self, mut diagnostic: Diagnostic) {
         if self.guessing && VALUE_CODES.contains(&diagnostic.code) {

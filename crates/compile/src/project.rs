@@ -44,7 +44,7 @@ pub fn plan(
             items.iter().filter_map(|(_, item)| if let Item::Fault(fault) = item { Some(&**fault) } else { None });
         builder.faults.written.extend(faults);
         builder.build(system);
-        scenarios.extend(missions.add(&mut builder, &items, models.len()));
+        let paths = missions.add(&mut builder, &items);
         for &(_, item) in &items {
             if let Item::Automaton(automaton) = item {
                 automata.extend(builder.automaton(automaton));
@@ -56,6 +56,7 @@ pub fn plan(
             }
         }
         builder.goals(items.iter().map(|&(_, item)| item));
+        scenarios.extend(paths.into_iter().map(|(at, path)| (at, builder.mission_path(path, models.len()))));
         for &(position, item) in &items {
             match item {
                 Item::Scenario(scenario) if runs_alone(scenario) => {

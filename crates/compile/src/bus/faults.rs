@@ -30,7 +30,7 @@ pub struct FrameFault {
     /// Among the model's faults, once it is declared.
     pub instance: InstanceId,
     pub harm: Harm,
-    /// By their positions in the DBC file.
+    /// By their positions in the DBC file, which rise.
     pub messages: Vec<usize>,
     /// The most ticks by which it delays.
     pub longest: i64,
@@ -110,7 +110,10 @@ impl Circuit<'_, '_> {
         let strikes = self.define(&format!("struck by {}", named.name), strikes);
         match fault.harm {
             Harm::Drop | Harm::Silence => wire.gate = Some(self.spared(wire.gate, strikes)),
-            Harm::Delay => self.delay(wire, strikes, named.a?, fault.longest),
+            Harm::Delay => {
+                self.builder.make_room((fault.longest as usize + 1) * (wire.words.len() + 1), 0, named.span).ok()?;
+                self.delay(wire, strikes, named.a?, fault.longest);
+            }
             Harm::WrongCounter => return self.repeat_counter(wire, strikes),
             Harm::WrongChecksum => {
                 let (position, all) = (self.settings.checksum.as_ref()?.0, self.int(0xFF));

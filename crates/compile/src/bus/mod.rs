@@ -29,7 +29,7 @@ use faults::FrameFault;
 use ironbird_formats::can::Database;
 use ironbird_ir::model::{self, Carried, Instance, InstanceId, SignalId};
 use ironbird_syntax::ast;
-use ports::Ports;
+use ports::{Port, Ports};
 use replay::Replayed;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -42,6 +42,8 @@ pub struct Bus {
     settings: Vec<Settings>,
     /// Those of the messages that are named, by their position.
     ports: BTreeMap<usize, Ports>,
+    /// Each port's message, by the port's first signal.
+    by_signal: FxHashMap<SignalId, (usize, Port)>,
     replayed: BTreeMap<usize, Replayed>,
     /// In the order in which they act.
     faults: Vec<FrameFault>,
@@ -65,7 +67,7 @@ impl Builder<'_> {
             let diagnostic = error(codes::BAD_BUS, written.span, "`dbc` takes the file's path first");
             return self.refuse(diagnostic.hint("write `dbc(\"powertrain.dbc\")`"));
         };
-        if self.is_built {
+        if self.enclosing(self.site.instance).any(|outer| self.missions.contains(&outer)) {
             return self.refuse(error(codes::BAD_BUS, instance.span, "a bus cannot be part of a mission"));
         }
         let (database, warnings) =
@@ -78,6 +80,7 @@ impl Builder<'_> {
             database,
             settings,
             ports: BTreeMap::new(),
+            by_signal: FxHashMap::default(),
             replayed: BTreeMap::new(),
             faults: Vec::new(),
             tables: FxHashMap::default(),
@@ -111,10 +114,11 @@ impl Builder<'_> {
             let span = self.model.instances[instance].span;
             let mut circuit = Circuit { builder: self, message, settings, tables: &mut bus.tables, span };
             let Ok(mut wire) = circuit.send(&ports) else { continue };
-            let harms: Vec<_> = bus.faults.iter().filter(|fault| fault.messages.contains(&position)).collect();
+            let harms: Vec<_> =
+                bus.faults.iter().filter(|fault| fault.messages.binary_search(&position).is_ok()).collect();
             circuit.cover_sent(&ports, &wire, replayed.as_ref().map(|replayed| replayed.is_playing), &harms);
             replayed.into_iter().for_each(|replayed| circuit.replay(replayed, !ports.named.is_empty(), &mut wire));
-            for fault in bus.faults.iter_mut().filter(|fault| fault.messages.contains(&position)) {
+            for fault in bus.faults.iter_mut().filter(|fault| fault.messages.binary_search(&position).is_ok()) {
                 // A log of the frames must not change a verdict.
                 let hit = circuit.harm(fault, &mut wire).filter(|_| !ports.named.is_empty());
                 fault.hits.extend(hit);

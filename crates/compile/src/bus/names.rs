@@ -27,15 +27,12 @@ fn says_received(path: &Path) -> bool {
 
 impl Builder<'_> {
     pub(super) fn message_named(&mut self, database: &Database, name: &str, span: Span) -> Checked<usize> {
-        let names = || database.messages.iter().map(|message| message.name.as_str());
-        names().position(|known| known == name).map_or_else(
-            || {
-                self.refuse(
-                    error(UNKNOWN_NAME, span, format!("the DBC has no message `{name}`")).suggest(name, names()),
-                )
-            },
-            Ok,
-        )
+        let Some(position) = database.position(name) else {
+            let names = database.messages.iter().map(|message| message.name.as_str());
+            let unknown = error(UNKNOWN_NAME, span, format!("the DBC has no message `{name}`"));
+            return self.refuse(unknown.suggest(name, names));
+        };
+        Ok(position)
     }
 
     /// What the rest of a path stands for, after the name of a bus. There is at least one segment.
@@ -105,11 +102,10 @@ impl Builder<'_> {
 
     fn find_port(&self, place: &Place) -> Option<(Address, Port)> {
         let part = self.model.signals[place.first].instance;
-        self.buses.get(&part)?.ports.iter().find_map(|(&message, ports)| {
-            let (&port, _) =
-                ports.named.iter().find(|(_, (own, _))| (own.first, &own.shape) == (place.first, &place.shape))?;
-            Some((Address { part, message }, port))
-        })
+        let bus = self.buses.get(&part)?;
+        let &(message, port) = bus.by_signal.get(&place.first)?;
+        let (whole, _) = &bus.ports[&message].named[&port];
+        (whole.shape == place.shape).then_some((Address { part, message }, port))
     }
 
     /// What a path means as a target: for what a bus receives, what it is encoded from.

@@ -98,6 +98,7 @@ impl Builder<'_> {
             let writer = Some(self.model.instances[address.part].span);
             place.signals().for_each(|signal| self.facts[signal.index()].writer = writer);
         }
+        self.bus(address.part).by_signal.insert(place.first, (address.message, port));
         self.ports_of(address, span)?.named.insert(port, (place.clone(), span));
         Ok(place)
     }

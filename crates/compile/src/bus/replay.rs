@@ -136,7 +136,7 @@ impl Builder<'_> {
             }
             count <= FRAME_LIMIT
         });
-        read.or_else(|diagnostic| self.refuse(diagnostic.at(file.span)))?;
+        self.placed(read, file.span)?;
         if count > FRAME_LIMIT {
             let problem = format!("`{}` has more than {FRAME_LIMIT} frames to replay", file.value);
             return self.refuse(error(BAD_REPLAY, file.span, problem).hint("choose a stretch with `from` and `to`"));

@@ -18,7 +18,7 @@ use crate::declare::Blueprint;
 use crate::expr::Place;
 use crate::names::Entity;
 use crate::report::{Checked, Refused, error};
-use ironbird_diagnostic::{Diagnostic, Span};
+use ironbird_diagnostic::Span;
 use ironbird_formats::a2l::codes::{BAD_CALIBRATION, UNSUPPORTED_OBJECT};
 use ironbird_formats::a2l::{Description, Variable};
 use ironbird_ir::c::{self, Written};
@@ -118,9 +118,9 @@ impl Builder<'_> {
         let A2l { description, subject, .. } = &self.calibrations.parts[&part];
         let (description, subject) = (description.clone(), *subject);
         let object = &description.objects[position];
-        let variable = self.placed_at(description.variable(object), span)?;
+        let variable = self.placed(description.variable(object), span)?;
         let tie = self.tie_of(part, position, span)?;
-        let scale = self.placed_at(Scale::new(&self.model, &object.name, &variable, tie.as_ref()), span)?;
+        let scale = self.placed(Scale::new(&self.model, &object.name, &variable, tie.as_ref()), span)?;
         let is_code = |one: &ForeignPart| one.instance == subject && matches!(one.implementation, Implementation::C(_));
         let code = self.model.foreign.iter().find(|(_, one)| is_code(one)).map(|(id, _)| id);
         let mut named = Named {
@@ -143,10 +143,6 @@ impl Builder<'_> {
         }
         self.calibrations.named.insert((part, position), named.clone());
         Ok(named)
-    }
-
-    fn placed_at<T>(&mut self, result: Result<T, Diagnostic>, span: Span) -> Checked<T> {
-        result.or_else(|diagnostic| self.refuse(diagnostic.at(span)))
     }
 
     /// The signals that a test reads.

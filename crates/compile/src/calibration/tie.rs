@@ -35,7 +35,7 @@ impl Builder<'_> {
             return self.refuse(diagnostic.hint("write `a2l(\"ecu.a2l\", ecu)`"));
         };
         let description = self.resources.a2l(span.file, path);
-        let (description, subject) = (self.placed_at(description, *span)?, self.resolve_part(subject)?);
+        let (description, subject) = (self.placed(description, *span)?, self.resolve_part(subject)?);
         let mut ties = namesakes(&description, &self.scopes[subject.index()].names());
         ties.extend(gather(args.iter().map(|arg| self.written_tie(&description, arg)))?);
         let part = self.add_instance(instance, Scope::default());

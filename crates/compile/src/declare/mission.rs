@@ -6,13 +6,6 @@ use crate::namespace::Template;
 use ironbird_ir::Id;
 use ironbird_ir::model::{Instance, InstanceId};
 
-impl Scope<'_> {
-    /// Whether the part has an argument of this name.
-    pub fn is_given(&self, param: &str) -> bool {
-        self.args.iter().any(|arg| arg.name.as_ref().is_some_and(|name| name.text == param))
-    }
-}
-
 impl<'a> Builder<'a> {
     pub fn declare_beside_system(&mut self, mission: &'a Template<'a>) -> InstanceId {
         let (name, parent, period) = (&mission.ast.name, Some(self.root()), self.model.tick);

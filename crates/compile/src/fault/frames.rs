@@ -38,6 +38,7 @@ impl Builder<'_> {
     /// What the buses need to know of the faults, or would hide from them. `scenarios` are all that run on the system.
     pub fn foresee_faults(&mut self, scenarios: &[&Scenario]) {
         self.note_watched_faults();
+        self.note_changers(scenarios);
         for index in 0..self.model.faults.len() {
             let fault = self.model.faults[index].clone();
             if fault.site.is_none()

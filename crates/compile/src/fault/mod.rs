@@ -4,6 +4,7 @@
 pub mod codes;
 mod effect;
 mod frames;
+mod masks;
 mod names;
 mod operator;
 mod settings;
@@ -17,10 +18,11 @@ use crate::namespace::repeated_names;
 use crate::report::{Checked, error, gather, warning};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_ir::Enumeration;
-use ironbird_ir::fault::{NamedFault, Registers, Stage, enabled_by};
+use ironbird_ir::fault::{NamedFault, Registers, Stage, Survey, enabled_by};
 use ironbird_ir::model::{ExprKind, Instance, InstanceId, Model, Role, SignalId, Type};
 use ironbird_ir::scenario::Scenario;
 use ironbird_syntax::ast::{self, Item};
+use masks::Hiders;
 use operator::{Kind, Operator, Sort};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -34,6 +36,8 @@ pub struct Faults<'a> {
     pub operators: Vec<&'static Operator>,
     /// By a fault's instance: what a bus hides of it.
     pub covers: FxHashMap<InstanceId, Cover>,
+    /// For each swept or tuned signal: the positions of the scenarios that change it.
+    changers: FxHashMap<SignalId, Vec<usize>>,
     /// By name: the index among those, unless it was refused.
     indices: FxHashMap<&'a str, Option<usize>>,
     /// Present once tests can name the faults, if there are any.
@@ -44,8 +48,12 @@ impl Builder<'_> {
     pub fn declare_faults(&mut self) {
         let written = self.faults.written.clone();
         repeated_names(written.iter().map(|fault| &fault.name)).for_each(|repeat| self.complain(repeat));
+        let items = self.namespace.items.iter();
+        let missions: Vec<_> =
+            items.filter_map(|item| if let Item::Mission(one) = item { Some(&*one.name.text) } else { None }).collect();
+        let site = self.site_in(self.root(), Timing::BeforeStart);
         for fault in written {
-            let declared = self.at(self.site_in(self.root(), Timing::BeforeStart), |this| this.declare_fault(fault));
+            let declared = self.at(site, |this| this.declare_fault(fault, &missions));
             self.faults.indices.insert(&fault.name.text, declared.ok());
         }
     }
@@ -60,10 +68,9 @@ impl Builder<'_> {
         }
     }
 
-    fn declare_fault(&mut self, written: &ast::Fault) -> Checked<usize> {
+    fn declare_fault(&mut self, written: &ast::Fault, missions: &[&str]) -> Checked<usize> {
         let (name, effect, span) = (written.name.text.clone(), &written.effect, written.effect.span);
-        let is_mission = |item: &&Item| matches!(item, Item::Mission(mission) if mission.name.text == name);
-        if self.declared(&written.name).is_some() || self.namespace.items.iter().any(is_mission) {
+        if self.declared(&written.name).is_some() || missions.contains(&name.as_str()) {
             let message = format!("`{name}` already stands for something else");
             return self.refuse(error(crate::codes::DUPLICATE, written.name.span, message));
         }
@@ -135,6 +142,7 @@ impl Builder<'_> {
             return;
         }
         let enabled: FxHashSet<usize> = scenarios.iter().flat_map(|one| enabled_by(&self.model, one)).collect();
+        let (survey, hiders) = (Survey::of(&self.model), self.hiders());
         let _ = gather((0..self.model.faults.len()).map(|index| {
             let fault = &self.model.faults[index];
             if !enabled.contains(&index) {
@@ -142,9 +150,9 @@ impl Builder<'_> {
                 self.report.remark(warning(codes::NEVER_ENABLED, self.model.instances[fault.instance].span, message));
             }
             // A stand-in refuses only the selected tests that need what it has replaced.
-            match unread(&self.model, fault).filter(|_| self.model.foreign.is_empty()) {
+            match unread(&self.model, fault, &survey).filter(|_| self.model.foreign.is_empty()) {
                 Some(diagnostic) => self.refuse(diagnostic),
-                None => self.finish_fault(index, scenarios),
+                None => self.finish_fault(index, scenarios, &survey, &hiders),
             }
         }));
     }
@@ -162,8 +170,10 @@ impl Builder<'_> {
         }
     }
 
-    fn finish_fault(&mut self, index: usize, scenarios: &[&Scenario]) -> Checked<()> {
-        self.model.faults[index].site = self.model.faults[index].site.map(|site| self.copy_site(site)).transpose()?;
+    fn finish_fault(&mut self, index: usize, scenarios: &[&Scenario], survey: &Survey, hiders: &Hiders) -> Checked<()> {
+        let (reader, masks) = self.masks(index, survey, hiders);
+        self.model.faults[index].site =
+            self.model.faults[index].site.map(|site| self.copy_site(site, survey)).transpose()?;
         let (fault, kind) = (self.model.faults[index].clone(), self.faults.operators[index].kind);
         let mut line = None;
         if let Some(site) = fault.site.filter(|_| kind == Kind::Delay) {
@@ -171,26 +181,14 @@ impl Builder<'_> {
             let blueprint = self.blueprint("(late)", Role::Follower, self.model.signals[site.signal].ty, fault.span);
             line = Some((self.add_signals(blueprint, vec![len], &[])?.first, len));
         }
-        let place = |fault: &NamedFault| fault.site.map(|site| (site.signal, site.reader));
-        let later = self.model.faults.iter().zip(&self.faults.operators).skip(index + 1);
-        let maskers = later.filter(|(later, operator)| {
-            matches!(operator.kind, Kind::Stuck | Kind::Frozen) && place(later) == place(&fault)
-        });
-        let cover = self.faults.covers.get(&fault.instance);
-        let reader = cover.map(|cover| cover.bus).or(fault.site.and_then(|site| site.reader));
-        let readers = reader.into_iter().flat_map(|reader| self.model.outwards(reader));
-        let stops = readers.filter_map(|part| self.model.stop_switches.get(&part).copied());
-        let maskers: Vec<SignalId> = maskers.map(|(later, _)| later.active).chain(stops).collect();
-        let mut masks = cover.map(|cover| cover.masks.clone()).unwrap_or_default();
-        masks.extend(maskers.into_iter().map(|masker| self.signal(masker, false, fault.span)));
         self.fault_work(&fault, kind, line, reader, &masks);
         Ok(())
     }
 }
 
 /// The error for a fault that nothing would see.
-pub fn unread(model: &Model, fault: &NamedFault) -> Option<Diagnostic> {
-    let reader = &model.instances[fault.site.filter(|site| !site.is_read(model))?.reader?];
+pub fn unread(model: &Model, fault: &NamedFault, survey: &Survey) -> Option<Diagnostic> {
+    let reader = &model.instances[fault.site.filter(|site| !survey.is_read(model, site))?.reader?];
     let reader = if reader.parent.is_some() { &reader.path } else { &model.name };
     Some(error(codes::UNREAD, fault.span, format!("nothing in `{reader}` reads `{}`", fault.target)))
 }

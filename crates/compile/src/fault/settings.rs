@@ -110,10 +110,30 @@ impl Builder<'_> {
         Ok(())
     }
 
+    pub(super) fn note_changers(&mut self, scenarios: &[&Scenario]) {
+        for (position, scenario) in scenarios.iter().enumerate().filter(|_| !self.model.faults.is_empty()) {
+            let tuned = scenario.instructions.iter().filter_map(|step| match step.action {
+                Action::Tune { signal, .. } => Some(signal),
+                _ => None,
+            });
+            for signal in scenario.sweeps.iter().map(|sweep| sweep.target).chain(tuned) {
+                let changers = self.faults.changers.entry(signal).or_default();
+                if changers.last() != Some(&position) {
+                    changers.push(position);
+                }
+            }
+        }
+    }
+
     /// How many ticks a `delay` has to hold: the most that it is declared with, or that any test gives it.
     pub(super) fn longest_delay(&mut self, fault: &NamedFault, scenarios: &[&Scenario]) -> Checked<i64> {
         let Some(param) = fault.a else { return Ok(0) };
-        let given = scenarios.iter().flat_map(|scenario| self.lengths_given(param, scenario));
+        let mut sources = vec![param];
+        if let Some(initial) = self.model.signals[param].initial {
+            self.model.visit_reads(initial, &mut |source, _| sources.push(source));
+        }
+        let changers = sources.iter().filter_map(|source| self.faults.changers.get(source)).flatten();
+        let given = changers.flat_map(|&position| self.lengths_given(param, scenarios[position]));
         let ticks = given.chain(self.facts[param.index()].default).map(|word| word as i64 / self.model.tick).max();
         let (ticks, span): (i64, Span) = (ticks.unwrap_or(0).max(0), self.model.signals[param].span);
         if ticks > DELAY_LIMIT {

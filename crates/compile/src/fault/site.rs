@@ -6,7 +6,7 @@ use crate::builder::Builder;
 use crate::declare::Blueprint;
 use crate::names::Entity;
 use crate::report::{Checked, error};
-use ironbird_ir::fault::{Extremes, Site};
+use ironbird_ir::fault::{Extremes, Site, Survey};
 use ironbird_ir::model::{InstanceId, Role, Signal, SignalId, Type};
 use ironbird_syntax::ast;
 
@@ -82,8 +82,8 @@ impl Builder<'_> {
     }
 
     /// A copy keeps its signal's name and range, for the message of a value outside that.
-    pub(super) fn copy_site(&mut self, site: Site) -> Checked<Site> {
-        let (first, len) = self.model.array_around(site.signal);
+    pub(super) fn copy_site(&mut self, site: Site, survey: &Survey) -> Checked<Site> {
+        let (first, len) = survey.array_around(site.signal);
         self.make_room(len as usize, 0, self.model.signals[first].span)?;
         let copy = self.model.signals.next_id();
         for element in 0..len {

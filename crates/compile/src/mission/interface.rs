@@ -236,7 +236,7 @@ impl Builder<'_> {
             Some(&Initial::Cell(ref table, row, column)) => {
                 let decoder = Decoder::new(Quantity::of(&self.model, id), None);
                 let word = decoder.and_then(|decoder| table.value(row, column, &decoder));
-                let word = word.or_else(|diagnostic| self.refuse(diagnostic.at(entry.span)))?;
+                let word = self.placed(word, entry.span)?;
                 word.map(|word| self.literal(ty, word, entry.span))
             }
         };

@@ -22,7 +22,7 @@ use crate::builder::{Builder, Timing};
 use crate::namespace::{Layer, Template, member_name};
 use crate::report::{Checked, Report, duplicate, error};
 use ironbird_ir::mission::Flight;
-use ironbird_ir::model::{ExprId, Model, Type};
+use ironbird_ir::model::{ExprId, Model, RigId, Type};
 use ironbird_ir::scenario::Scenario;
 use ironbird_syntax::ast::{self, Item, StepKind};
 use outline::Outline;
@@ -34,6 +34,13 @@ pub struct Missions<'a> {
     templates: Vec<Template<'a>>,
 }
 
+/// A path whose sweeps are yet to be compiled, since a later mission or a requirement may still fix a parameter.
+pub struct Planned<'a> {
+    heading: &'a ast::Scenario,
+    rig: Option<RigId>,
+    flight: Flight,
+}
+
 impl<'a> Missions<'a> {
     pub fn new(outlines: &'a [Outline<'a>], report: &mut Report) -> Self {
         let templates =
@@ -42,15 +49,15 @@ impl<'a> Missions<'a> {
     }
 
     /// Adds the missions among a system's items to its model, and gives their paths, each with its position.
-    pub fn add(&'a self, builder: &mut Builder<'a>, items: &[(usize, &Item)], model: usize) -> Vec<(usize, Scenario)> {
-        let mut scenarios = Vec::new();
+    pub fn add(&'a self, builder: &mut Builder<'a>, items: &[(usize, &Item)]) -> Vec<(usize, Planned<'a>)> {
+        let mut planned = Vec::new();
         for (outline, template) in self.outlines.iter().zip(&self.templates) {
             if items.iter().any(|&(position, _)| position == outline.position) {
-                let paths = builder.mission(outline, template, model);
-                scenarios.extend(paths.into_iter().map(|path| (outline.position, path)));
+                let paths = builder.mission(outline, template);
+                planned.extend(paths.into_iter().map(|path| (outline.position, path)));
             }
         }
-        scenarios
+        planned
     }
 
     /// In a project with no system, adds the paths as drafts on an empty model.
@@ -87,7 +94,12 @@ fn registered(heading: &ast::Scenario) -> Scenario {
 }
 
 impl<'a> Builder<'a> {
-    fn mission(&mut self, outline: &'a Outline<'a>, template: &'a Template<'a>, model: usize) -> Vec<Scenario> {
+    /// `model` is the position of this system in the plan.
+    pub fn mission_path(&mut self, path: Planned<'a>, model: usize) -> Scenario {
+        Scenario { rig: path.rig, flight: Some(path.flight), ..self.scenario(path.heading, model) }
+    }
+
+    fn mission(&mut self, outline: &'a Outline<'a>, template: &'a Template<'a>) -> Vec<Planned<'a>> {
         let chart = self.model.charts.len();
         self.model.charts.push(outline.chart.clone());
         let name = &outline.written.name;
@@ -112,7 +124,7 @@ impl<'a> Builder<'a> {
             let count = written.flights.as_ref().and_then(|count| self.at(site, |this| this.flight_count(count)).ok());
             let program = is_ready.then_some(index);
             let flight = Flight { program, delays, flights: count, ..draft(route, chart) };
-            Scenario { rig, flight: Some(flight), ..self.scenario(heading, model) }
+            Planned { heading, rig, flight }
         });
         paths.collect()
     }

@@ -141,7 +141,7 @@ impl Builder<'_> {
             let Entity::Signal(place) = scope.entity(scope.position("seed")?)? else { return None };
             let signal = &self.model.signals[place.first];
             let is_param = signal.role == Role::Param && signal.ty == Type::Int;
-            (is_param && !scope.is_given("seed") && self.facts[place.first.index()].lock.is_none())
+            (is_param && scope.argument("seed").is_none() && self.facts[place.first.index()].lock.is_none())
                 .then_some(place.first)
         });
         seeds.collect()

@@ -85,7 +85,7 @@ impl Builder<'_> {
             let (times, values) = present.unzip();
             cut(&Samples { times, values }, window[0].map(|from| from as i64), window[1].map(|to| to as i64), is_real)
         });
-        samples.or_else(|diagnostic| self.refuse(diagnostic.at(file.span)))
+        self.placed(samples, file.span)
     }
 }
 

@@ -5,6 +5,7 @@ use super::codes::{BAD_ENDING, MISSION_TOO_LARGE};
 use crate::codes;
 use crate::namespace::{Namespace, repeated_names};
 use crate::report::{Checked, Refused, Report, error, gather};
+use crate::requirement::operands;
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_syntax::ast::{self, Expr, ExprKind, Item, Phase, Segment, SignalProfile, Target};
 use rustc_hash::FxHashMap;
@@ -213,21 +214,5 @@ impl<'e, 'a> Expansion<'e, 'a> {
             pending.extend(operands(expr).into_iter().map(|operand| (operand, depth + 1)));
         }
         Ok(())
-    }
-}
-
-fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
-    match &mut expr.kind {
-        ExprKind::Ticks(a) | ExprKind::Unary { operand: a, .. } => vec![a],
-        ExprKind::Array(items) | ExprKind::Call { args: items, .. } => items.iter_mut().collect(),
-        ExprKind::Repeat { value: a, count: b }
-        | ExprKind::Index { array: a, index: b }
-        | ExprKind::Binary { left: a, right: b, .. }
-        | ExprKind::Temporal { left: a, right: b, .. } => vec![a, b],
-        ExprKind::Near { left: a, right: b, tolerance: c, .. }
-        | ExprKind::If { condition: a, then: b, otherwise: c } => {
-            vec![a, b, c]
-        }
-        _ => Vec::new(),
     }
 }

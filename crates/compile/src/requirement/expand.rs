@@ -105,7 +105,7 @@ fn check(call: &Call, bounds: Option<&Range>) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-pub(super) fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
+pub(crate) fn operands(expr: &mut Expr) -> Vec<&mut Expr> {
     fn ends(bounds: &mut Option<Box<Range>>) -> impl Iterator<Item = &mut Expr> {
         bounds.iter_mut().flat_map(|range| [&mut range.low, &mut range.high])
     }

@@ -6,6 +6,7 @@ mod formula;
 mod observer;
 mod unused;
 
+pub(crate) use expand::operands;
 pub(crate) use unused::check_unused_formulas;
 
 use crate::builder::{Builder, Lock, Timing};

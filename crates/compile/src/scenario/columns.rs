@@ -32,10 +32,6 @@ impl Builder<'_> {
         Ok(table)
     }
 
-    pub(super) fn placed<T>(&mut self, result: Result<T, Diagnostic>, span: Span) -> Checked<T> {
-        result.or_else(|diagnostic| self.refuse(diagnostic.at(span)))
-    }
-
     fn nameable(&self) -> impl Iterator<Item = SignalId> {
         let is_named = |(id, signal): (SignalId, &ironbird_ir::model::Signal)| {
             (!matches!(signal.role, Role::Follower | Role::Local) && !self.facts[id.index()].constant).then_some(id)

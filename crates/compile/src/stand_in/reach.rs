@@ -4,6 +4,7 @@ use super::codes::REPLACED_SIGNAL;
 use crate::calibration::{check_changes, explain_unreached};
 use crate::report::error;
 use ironbird_diagnostic::{Diagnostic, Span};
+use ironbird_ir::fault::Survey;
 use ironbird_ir::lower::Demands;
 use ironbird_ir::model::{ExprId, Model, Role, SignalId, Task};
 use ironbird_ir::plan::Plan;
@@ -24,9 +25,10 @@ pub fn check_replaced(plan: &Plan) -> Vec<Diagnostic> {
                 .iter()
                 .for_each(|found| found.observed.iter().for_each(|&signal| search.read(signal, found.span)));
         }
+        let survey = Survey::of(model);
         for fault in Demands::of(model, scenarios.clone()).faults.into_iter().map(|fault| &model.faults[fault]) {
             fault.site.iter().for_each(|site| search.read(site.signal, fault.span));
-            diagnostics.extend(crate::fault::unread(model, fault));
+            diagnostics.extend(crate::fault::unread(model, fault, &survey));
         }
         scenarios.for_each(|scenario| search.scenario(scenario));
         diagnostics.extend(search.found.into_iter().map(|(signal, span)| {

@@ -2,6 +2,7 @@
 
 use super::Id;
 use ironbird_diagnostic::Span;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug, Default)]
@@ -9,6 +10,7 @@ pub struct Database {
     pub nodes: Vec<String>,
     /// In the file's order. No two share a name or an id.
     pub messages: Vec<Message>,
+    pub(super) positions: HashMap<String, usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,7 +108,7 @@ pub struct Selector {
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
     pub(super) own: Vec<(String, String)>,
-    pub(super) defaults: std::sync::Arc<std::collections::HashMap<String, String>>,
+    pub(super) defaults: std::sync::Arc<HashMap<String, String>>,
 }
 
 impl Attributes {
@@ -121,8 +123,12 @@ impl Attributes {
 }
 
 impl Database {
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
+
     pub fn message(&self, name: &str) -> Option<&Message> {
-        self.messages.iter().find(|message| message.name == name)
+        self.position(name).map(|position| &self.messages[position])
     }
 }
 

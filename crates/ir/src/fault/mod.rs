@@ -6,9 +6,11 @@
 mod enabling;
 mod redirect;
 mod splice;
+mod survey;
 
 pub use enabling::{Enabling, Switching, enabled_by};
 pub use splice::{Spliced, splice};
+pub use survey::Survey;
 
 use crate::model::{InstanceId, MachineId, Model, SignalId, Task, Work};
 use ironbird_diagnostic::Span;

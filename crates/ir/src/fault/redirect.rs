@@ -28,16 +28,6 @@ impl Site {
         }
     }
 
-    /// Whether anything would see the fault. The tests themselves see a signal that is faulty for all.
-    pub fn is_read(&self, model: &Model) -> bool {
-        let reads = |task: &Task| {
-            let mut reads = false;
-            model.visit_task_reads(&task.work, &mut |signal, _| reads |= signal == self.signal);
-            reads && self.concerns(model, task, model.receiver(task))
-        };
-        self.reader.is_none() || model.tasks.iter().any(reads)
-    }
-
     /// Changes the expressions in place, so that the probes of coverage, which share them, follow.
     pub(super) fn redirect(&self, model: &mut Model, work: &mut Work) {
         let mut roots = Vec::new();
@@ -87,35 +77,5 @@ impl Model {
             Work::Equation(wire) if self.signals[wire.target].role == Role::Input => self.signals[wire.target].instance,
             _ => task.instance,
         }
-    }
-
-    /// The first and the length of the least run of signals around one that no port and no index cuts through.
-    pub fn array_around(&self, signal: SignalId) -> (SignalId, u32) {
-        let mut runs: Vec<(SignalId, u32)> = Vec::new();
-        runs.extend(self.exprs.values().filter_map(|expr| match expr.kind {
-            ExprKind::Element { first, index, .. } => Some((first, index.len)),
-            _ => None,
-        }));
-        runs.extend(self.foreign.values().flat_map(|part| &part.ports).map(|port| (port.signal, port.len)));
-        let mut note = |found: &Assignment| runs.extend(found.index.map(|index| (found.target, index.len)));
-        for task in &self.tasks {
-            match &task.work {
-                Work::Equation(equation) => note(equation),
-                Work::Machine(machine) => self.visit_assignments(*machine, &mut note),
-                Work::Foreign(_) => {}
-            }
-        }
-        runs.push((signal, 1));
-        runs.sort_unstable();
-        let (mut first, mut end) = (runs[0].0, runs[0].0);
-        for (start, len) in runs {
-            if start >= end && end > signal {
-                break;
-            } else if start >= end {
-                first = start;
-            }
-            end = end.max(start.offset(len));
-        }
-        (first, (end.index() - first.index()) as u32)
     }
 }

@@ -6,6 +6,7 @@ use crate::Kind;
 use crate::model::{InstanceId, Role, SignalId, Task, Work};
 use crate::op::Binary;
 use crate::step::{Block, Slot, Statement, TermId};
+use rustc_hash::FxHashSet;
 
 impl Lowering<'_> {
     /// Whether an instance or one around it is stopped, if a scenario can stop any.
@@ -52,12 +53,14 @@ impl Lowering<'_> {
         let signals: Vec<_> = inside.map(|(id, signal)| (id, signal.role)).collect();
         let tasks: Vec<Task> =
             model.tasks.iter().filter(|task| model.is_within(model.restarts_with(task), part)).cloned().collect();
-        let mut restore = Vec::new();
+        // What a replay gives a bus has no writer here, and goes on.
+        let (mut restore, mut written) = (Vec::new(), FxHashSet::default());
+        tasks.iter().for_each(|task| model.visit_writes(&task.work, &mut |signal| written.extend([signal])));
         for &(id, role) in &signals {
             if role == Role::Input {
                 self.save(id, &mut out, &mut restore);
             }
-            let is_bus_state = role == Role::Probe && model.is_bus(model.signals[id].instance);
+            let is_bus_state = role == Role::Probe && written.contains(&id) && model.is_bus(model.signals[id].instance);
             if is_bus_state || matches!(role, Role::Input | Role::Output | Role::Var | Role::Follower) {
                 let value = self.initial_value(id);
                 out.push(Statement::Store(self.written_slot(id), value));

@@ -33,7 +33,8 @@ pub(super) fn settle(mut statements: Statements) -> Parsed<(Database, Vec<Diagno
     let messages = messages.collect::<Parsed<Vec<_>>>()?;
     distinct("name", messages.iter().map(|message| (&message.name, &message.name, message.span)))?;
     distinct("id", messages.iter().map(|message| (message.id, &message.name, message.span)))?;
-    Ok((Database { nodes: settler.nodes(&nodes), messages }, settler.warnings))
+    let positions = messages.iter().map(|message| message.name.clone()).zip(0..).collect();
+    Ok((Database { nodes: settler.nodes(&nodes), messages, positions }, settler.warnings))
 }
 
 impl<'a> Settler<'a> {
