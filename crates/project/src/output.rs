@@ -45,12 +45,21 @@ impl OutputFile {
     }
 
     pub fn commit(&mut self) -> io::Result<()> {
+        self.put_in_place(File::sync_all)
+    }
+
+    /// Does not wait for the disk. That suits a large file which can be made again.
+    pub fn commit_unsynced(&mut self) -> io::Result<()> {
+        self.put_in_place(|_| Ok(()))
+    }
+
+    fn put_in_place(&mut self, sync: fn(&File) -> io::Result<()>) -> io::Result<()> {
         let Self::Replace { path, permissions, draft } = self else { return Ok(()) };
         let draft = draft.take().map_or_else(|| draft_in(folder_of(path)), Ok)?;
         if let Some(permissions) = permissions.take() {
             draft.as_file().set_permissions(permissions)?;
         }
-        draft.as_file().sync_all()?;
+        sync(draft.as_file())?;
         draft.persist(path).map(drop).map_err(|failure| failure.error)
     }
 }

@@ -46,6 +46,14 @@ impl Layout {
     #[inline]
     pub fn read(self, data: &[u8]) -> Option<u64> {
         let position = self.position();
+        // A classic frame is one word.
+        if let Some(&word) = data.first_chunk().filter(|_| position + self.bits <= 64) {
+            let aligned = match self.order {
+                ByteOrder::Little => u64::from_le_bytes(word) >> position,
+                ByteOrder::Big => u64::from_be_bytes(word) >> (64 - position - self.bits),
+            };
+            return Some(aligned & self.mask());
+        }
         let bytes = data.get(position as usize / 8..self.end())?;
         let join = |joined: u128, &byte: &u8| joined << 8 | u128::from(byte);
         let aligned = match self.order {

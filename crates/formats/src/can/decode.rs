@@ -8,23 +8,25 @@ use crate::unit;
 use ironbird_diagnostic::Diagnostic;
 use std::io::Read;
 
-/// Turns frames into rows: one for each signal, or with chosen signals one for each frame that carries any.
+/// Picks out the frames that give rows, and counts those that cannot.
 pub struct Decoding<'a> {
     catalogue: Catalogue<'a>,
-    /// For each signal of each message, the cells before its value and those after it, but for the label.
-    cells: Vec<Vec<(String, String)>>,
     columns: Vec<Address>,
     homes: Homes,
-    channels: Vec<String>,
-    /// What each row of the present frame starts with.
-    lead: Vec<u8>,
     pub unknown: Oddities,
     pub short: Oddities,
 }
 
+/// Writes a row for each signal, or with chosen signals one for each frame that carries any. Threads can share it.
+pub struct Rows<'a> {
+    /// Each with the cells before its signals' values, and those after them but for the label.
+    messages: Vec<(&'a Message, Vec<(String, String)>)>,
+    columns: Vec<Address>,
+}
+
 impl<'a> Decoding<'a> {
     /// Writes the header too.
-    pub fn new(buses: &'a [Bus], chosen: &[String], out: &mut Vec<u8>) -> Result<Self, Diagnostic> {
+    pub fn new(buses: &'a [Bus], chosen: &[String], out: &mut Vec<u8>) -> Result<(Self, Rows<'a>), Diagnostic> {
         let catalogue = Catalogue::new(buses);
         let columns: Vec<_> =
             catalogue.find(chosen.iter().map(String::as_str)).into_iter().collect::<Result<_, _>>()?;
@@ -41,54 +43,64 @@ impl<'a> Decoding<'a> {
         let around = |message: &Message, signal: &Signal| {
             (format!("{},{},", cell(&message.name), cell(&signal.name)), format!(",{},", cell(unit_of(signal))))
         };
-        let cells = catalogue
+        let messages = catalogue
             .messages
             .iter()
-            .map(|(_, message)| message.signals.iter().map(|signal| around(message, signal)).collect());
-        let (cells, homes, none) = (cells.collect(), Homes::new(&catalogue), Oddities::default());
-        Ok(Self {
-            catalogue,
-            cells,
-            columns,
-            homes,
-            channels: Vec::new(),
-            lead: Vec::new(),
-            unknown: none,
-            short: none,
-        })
+            .map(|&(_, message)| (message, message.signals.iter().map(|signal| around(message, signal)).collect()));
+        let rows = Rows { messages: messages.collect(), columns: columns.clone() };
+        let (homes, none) = (Homes::new(&catalogue), Oddities::default());
+        Ok((Self { catalogue, columns, homes, unknown: none, short: none }, rows))
     }
 
-    /// `frame` is the latest of `log`.
-    pub fn add(&mut self, frame: &Frame, log: &Reader<impl Read>, out: &mut Vec<u8>) -> Result<(), Diagnostic> {
+    /// The number of the message of `log`'s latest frame, if that gives rows.
+    pub fn admit(&mut self, frame: &Frame, log: &Reader<impl Read>) -> Result<Option<usize>, Diagnostic> {
         let at_line = |error| within(&format!("line {}", log.line), error);
         if !frame.carries_signals() {
-            return Ok(());
+            return Ok(None);
         }
         let Some(index) = self.catalogue.message(frame, &log.channels).map_err(at_line)? else {
             self.unknown.add(log.line, frame);
-            return Ok(());
+            return Ok(None);
         };
         let message = self.catalogue.messages[index].1;
         if frame.data().len() < message.length {
             self.short.add(log.line, frame);
-        } else if self.columns.is_empty() {
-            self.channels.extend(log.channels[self.channels.len()..].iter().map(|name| format!(",{},", cell(name))));
-            self.rows(index, frame, out);
-        } else if self.columns.iter().any(|&(own, _)| own == index) {
-            self.homes.check(index, &message.name, frame, &log.channels).map_err(at_line)?;
-            self.row(index, frame, out);
+            return Ok(None);
         }
-        Ok(())
+        let is_chosen = self.columns.iter().any(|&(own, _)| own == index);
+        if is_chosen {
+            self.homes.check(index, &message.name, frame, &log.channels).map_err(at_line)?;
+        }
+        Ok((is_chosen || self.columns.is_empty()).then_some(index))
     }
 
-    fn rows(&mut self, index: usize, frame: &Frame, out: &mut Vec<u8>) {
-        let (message, cells) = (self.catalogue.messages[index].1, &self.cells[index]);
-        self.lead.clear();
-        push_time(&mut self.lead, frame.time);
-        self.lead.extend(self.channels[frame.channel].as_bytes());
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        let unknown = self.unknown.warning("that no DBC has on their channel", "they are left out");
+        unknown.into_iter().chain(self.short.warning("shorter than their message", "they are left out"))
+    }
+}
+
+impl Rows<'_> {
+    /// Each frame comes with the number that [`Decoding::admit`] gave it. `channels` are those of their log.
+    pub fn write(&self, frames: &[(usize, Frame)], channels: &[String], out: &mut Vec<u8>) {
+        if !self.columns.is_empty() {
+            return frames.iter().for_each(|(index, frame)| self.wide(*index, frame, out));
+        }
+        let channels: Vec<_> = channels.iter().map(|name| format!(",{},", cell(name))).collect();
+        let mut lead = Vec::new();
+        for (index, frame) in frames {
+            lead.clear();
+            push_time(&mut lead, frame.time);
+            lead.extend(channels[frame.channel].as_bytes());
+            self.long(*index, frame, &lead, out);
+        }
+    }
+
+    fn long(&self, index: usize, frame: &Frame, lead: &[u8], out: &mut Vec<u8>) {
+        let (message, cells) = &self.messages[index];
         message.decode(frame.data()).for_each(|(position, bits)| {
             let (signal, (before, after)) = (&message.signals[position], &cells[position]);
-            out.extend(&self.lead);
+            out.extend(lead);
             out.extend(before.as_bytes());
             push_value(out, signal, bits);
             out.extend(after.as_bytes());
@@ -99,8 +111,8 @@ impl<'a> Decoding<'a> {
         });
     }
 
-    fn row(&self, index: usize, frame: &Frame, out: &mut Vec<u8>) {
-        let message = self.catalogue.messages[index].1;
+    fn wide(&self, index: usize, frame: &Frame, out: &mut Vec<u8>) {
+        let message = self.messages[index].0;
         push_time(out, frame.time);
         for &(own, position) in &self.columns {
             out.push(b',');
@@ -109,11 +121,6 @@ impl<'a> Decoding<'a> {
             }
         }
         out.push(b'\n');
-    }
-
-    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
-        let unknown = self.unknown.warning("that no DBC has on their channel", "they are left out");
-        unknown.into_iter().chain(self.short.warning("shorter than their message", "they are left out"))
     }
 }
 

@@ -12,5 +12,5 @@ pub mod log;
 pub use buses::{Bus, Oddities};
 pub use codec::Piece;
 pub use database::{Attributes, ByteOrder, Coding, Database, Layout, Message, Selector, Sending, Signal};
-pub use decode::Decoding;
+pub use decode::{Decoding, Rows};
 pub use frame::{Frame, Id, Kind, MAX_LENGTH, length_code, padded_length};

@@ -16,7 +16,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-const BLOCK: usize = 1 << 18;
+/// How many frames one thread decodes at once, and how many such pieces are read ahead.
+const PIECE: usize = 512;
+const PIECES: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub struct Conversion {
@@ -51,7 +53,7 @@ impl Conversion {
         }
         job.converted.cancelled = cancel.load(Ordering::Relaxed);
         if !job.converted.cancelled {
-            self.written(out.commit())?;
+            self.written(if format.is_some() { out.commit() } else { out.commit_unsynced() })?;
         }
         Ok((Converted { file: shown(&self.out), ..job.converted }, job.warnings))
     }
@@ -90,18 +92,36 @@ impl Job<'_> {
         self.request.written(writer.finish().map(drop))
     }
 
+    /// While other threads decode one batch, this one writes the batch before it and reads the next.
     fn decode(&mut self, buses: &[Bus], out: &mut OutputFile) -> Result<(), Diagnostic> {
-        let (request, mut text, mut frame) = (self.request, Vec::new(), Frame::default());
-        let mut decoding = Decoding::new(buses, &request.signals, &mut text)?;
-        while self.next(&mut frame)? {
-            decoding.add(&frame, &self.log, &mut text).map_err(|error| in_log(&request.log, error))?;
-            if text.len() >= BLOCK {
-                request.written(out.write_all(&text))?;
-                text.clear();
-            }
+        let (request, mut header) = (self.request, Vec::new());
+        let (mut decoding, rows) = Decoding::new(buses, &request.signals, &mut header)?;
+        let (mut batch, mut texts) = (self.batch(&mut decoding)?, vec![header]);
+        while !texts.is_empty() {
+            let (channels, mut decoded) = (self.log.channels.clone(), vec![Vec::new(); batch.len().div_ceil(PIECE)]);
+            batch = rayon::in_place_scope(|scope| {
+                let (rows, channels, room) = (&rows, &channels, texts[0].len() / 8 * 9);
+                for (frames, text) in batch.chunks(PIECE).zip(&mut decoded) {
+                    text.reserve(room);
+                    scope.spawn(move |_| rows.write(frames, channels, text));
+                }
+                texts.iter().try_for_each(|text| request.written(out.write_all(text)))?;
+                self.batch(&mut decoding)
+            })?;
+            texts = decoded;
         }
         (self.converted.unknown, self.converted.short) = (decoding.unknown.count, decoding.short.count);
         self.warnings.extend(decoding.warnings().map(|warning| in_log(&request.log, warning)));
-        request.written(out.write_all(&text))
+        Ok(())
+    }
+
+    /// Empty at the end.
+    fn batch(&mut self, decoding: &mut Decoding) -> Result<Vec<(usize, Frame)>, Diagnostic> {
+        let (mut batch, mut frame) = (Vec::with_capacity(PIECE * PIECES), Frame::default());
+        while batch.len() < PIECE * PIECES && self.next(&mut frame)? {
+            let admitted = decoding.admit(&frame, &self.log).map_err(|error| in_log(&self.request.log, error))?;
+            batch.extend(admitted.map(|message| (message, frame)));
+        }
+        Ok(batch)
     }
 }
