@@ -1,7 +1,8 @@
 """Every command on a project of the usual size, on ten times the system, and on ten times the tests.
 
 A job that is ten times as large may take ten times the time and memory, and no more. Seeded faults are a sample of one
-size, since both their number and the cost of each grow with the system.
+size, since both their number and the cost of each grow with the system. No peak of memory reads lower than that of
+this Python process, which the command inherits. IRONBIRD_BENCH_COMMAND keeps the commands that start with it.
 """
 
 import os
@@ -110,7 +111,7 @@ def least(bench: Bench, project: Path, command: str) -> Cost:
 
 
 def measure(bench: Bench, folder: Path, command: str) -> Cost:
-    """Each command must end in a pass. The C compiler's cache starts empty."""
+    """Each command must end in a pass, though some seeded faults survive. The C compiler's cache starts empty."""
     with tempfile.TemporaryFile() as log, tempfile.TemporaryDirectory(dir=bench.scratch) as cache:
         began = time.perf_counter()
         environment = os.environ | {"IRONBIRD_CACHE": cache}
@@ -119,7 +120,7 @@ def measure(bench: Bench, folder: Path, command: str) -> Cost:
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - began, os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
+        if process.returncode != (1 if command.startswith(("mutate", "gaps")) else 0):
             log.seek(0)
             raise WrongResult(
                 f"`{command}` in {folder} exited with {process.returncode}\n{log.read()[-2000:].decode()}"

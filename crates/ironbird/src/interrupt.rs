@@ -1,6 +1,7 @@
 //! Does a command's work on a thread of its own, and watches for Ctrl-C meanwhile.
 
 use crate::Exit;
+use ironbird_ir::STACK_SIZE;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,8 +9,6 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// The compiler recurses over expressions, whose depth the parser bounds. Only the pages that it touches cost memory.
-const STACK_SIZE: usize = 256 << 20;
 /// Wrappers such as `timeout` send one signal twice, which must not count as asking again.
 const ECHO: Duration = Duration::from_secs(1);
 

@@ -3,6 +3,7 @@
 use crate::packed::Packer;
 use crate::watch::Allowance;
 use crate::{Simulation, System};
+use ironbird_formats::table::text_cell;
 use ironbird_ir::lower::Demands;
 use ironbird_ir::model::{ExprId, Model, Role, Signal, SignalId, Type};
 use ironbird_ir::outcome::Fault;
@@ -11,7 +12,6 @@ use ironbird_ir::scenario::recording::Window;
 use ironbird_ir::step::Slot;
 use ironbird_ir::{TICK_COLUMN, Word};
 use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -45,7 +45,7 @@ pub(crate) fn unit_of(signal: &Signal) -> Option<&str> {
 
 /// The cell that heads a signal's column.
 pub fn trace_heading(signal: &Signal) -> String {
-    text(&unit_of(signal).map_or_else(|| signal.name.clone(), |unit| format!("{} [{unit}]", signal.name))).into()
+    text_cell(&unit_of(signal).map_or_else(|| signal.name.clone(), |unit| format!("{} [{unit}]", signal.name))).into()
 }
 
 enum Cell {
@@ -61,7 +61,9 @@ impl Cell {
             Type::Bool | Type::Int => Cell::Int,
             Type::Real => Cell::Real,
             Type::Duration => Cell::Seconds,
-            Type::Enum(id) => Cell::Variant(model.enums[id].variants.iter().map(|name| text(name).into()).collect()),
+            Type::Enum(id) => {
+                Cell::Variant(model.enums[id].variants.iter().map(|name| text_cell(name).into()).collect())
+            }
         }
     }
 
@@ -240,15 +242,6 @@ fn write_seconds(out: &mut Vec<u8>, nanoseconds: i64) {
     }
 }
 
-/// A name as a cell that a spreadsheet takes for text.
-fn text(name: &str) -> Cow<'_, str> {
-    let guard = if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    if guard.is_empty() && !name.contains([',', ';', '"', '\n', '\r', '\t']) {
-        return name.into();
-    }
-    format!("\"{guard}{}\"", name.replace('"', "\"\"")).into()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -265,9 +258,7 @@ mod tests {
     }
 
     #[test]
-    fn names_stay_text() {
-        assert_eq!(text("a[1,2]"), "\"a[1,2]\"");
-        assert_eq!(text("=1+\"1\""), "\"'=1+\"\"1\"\"\"");
+    fn a_name_is_safe_as_a_file_name() {
         assert_eq!(trace_name(0, "../Lag: 8 [k = 1]"), "0001-lag-8-k-1.csv");
     }
 }

@@ -3,7 +3,7 @@
 use super::buses::{Address, Catalogue, Homes};
 use super::log::{Reader, push_time};
 use super::{Bus, Frame, Message, Oddities, Signal};
-use crate::table::within;
+use crate::table::{text_cell, within};
 use crate::unit;
 use ironbird_diagnostic::Diagnostic;
 use std::io::Read;
@@ -31,8 +31,8 @@ impl<'a> Decoding<'a> {
         let columns: Vec<_> =
             catalogue.find(chosen.iter().map(String::as_str)).into_iter().collect::<Result<_, _>>()?;
         let headings = chosen.iter().zip(&columns).map(|(name, &address)| match unit_of(catalogue.signal(address)) {
-            "" => cell(name),
-            unit => cell(&format!("{name} [{unit}]")),
+            "" => text_cell(name).into_owned(),
+            unit => text_cell(&format!("{name} [{unit}]")).into_owned(),
         });
         let rest = if chosen.is_empty() {
             "channel,message,signal,value,unit,label".into()
@@ -41,7 +41,10 @@ impl<'a> Decoding<'a> {
         };
         out.extend(format!("time [s],{rest}\n").as_bytes());
         let around = |message: &Message, signal: &Signal| {
-            (format!("{},{},", cell(&message.name), cell(&signal.name)), format!(",{},", cell(unit_of(signal))))
+            (
+                format!("{},{},", text_cell(&message.name), text_cell(&signal.name)),
+                format!(",{},", text_cell(unit_of(signal))),
+            )
         };
         let messages = catalogue
             .messages
@@ -86,7 +89,7 @@ impl Rows<'_> {
         if !self.columns.is_empty() {
             return frames.iter().for_each(|(index, frame)| self.wide(*index, frame, out));
         }
-        let channels: Vec<_> = channels.iter().map(|name| format!(",{},", cell(name))).collect();
+        let channels: Vec<_> = channels.iter().map(|name| format!(",{},", text_cell(name))).collect();
         let mut lead = Vec::new();
         for (index, frame) in frames {
             lead.clear();
@@ -105,7 +108,7 @@ impl Rows<'_> {
             push_value(out, signal, bits);
             out.extend(after.as_bytes());
             if let Some(label) = signal.label_of(bits) {
-                push_cell(out, label);
+                out.extend(text_cell(label).as_bytes());
             }
             out.push(b'\n');
         });
@@ -137,22 +140,5 @@ fn push_value(out: &mut Vec<u8>, signal: &Signal, bits: u64) {
             Err(_) => digits.format(whole).as_bytes(),
         }),
         None => out.extend(zmij::Buffer::new().format(signal.physical(bits)).as_bytes()),
-    }
-}
-
-fn cell(text: &str) -> String {
-    let mut out = Vec::new();
-    push_cell(&mut out, text);
-    String::from_utf8_lossy(&out).into()
-}
-
-/// An apostrophe keeps a spreadsheet from taking text for a formula.
-fn push_cell(out: &mut Vec<u8>, text: &str) {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b';' | b'\n' | b'\r')) {
-        out.extend(format!("\"{guard}{}\"", text.replace('"', "\"\"")).as_bytes());
-    } else {
-        out.extend(guard.as_bytes());
-        out.extend(text.as_bytes());
     }
 }

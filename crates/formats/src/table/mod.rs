@@ -7,6 +7,7 @@ mod row;
 mod sheet;
 mod text;
 mod whole;
+mod write;
 
 pub use header::{Column, Header};
 pub(crate) use reader::Source;
@@ -14,6 +15,7 @@ pub use reader::{Options, Reader};
 pub use row::Row;
 pub use whole::Table;
 pub(crate) use whole::next_time;
+pub use write::text_cell;
 
 use ironbird_diagnostic::Diagnostic;
 
