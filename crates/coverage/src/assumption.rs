@@ -62,8 +62,10 @@ fn keeps_pace(probes: &mut Probes, pace: Pace, out: &mut Block) -> ExprId {
     if let Some(rate) = pace.rate {
         let mut real = |kind| probes.node(kind, Type::Real);
         let age = real(ExprKind::Unary(Unary::ToReal, age));
-        let rate = real(ExprKind::Const(Value::Real(rate / 1e9)));
+        let [rate, second] = [rate, 1e9].map(|value| real(ExprKind::Const(Value::Real(value))));
+        // Dividing last keeps a whole step exact: a second times 15e-9 is less than 15.
         let most = real(ExprKind::Binary(Binary::Mul, age, rate));
+        let most = real(ExprKind::Binary(Binary::Div, most, second));
         let [now, before] = [now, before].map(|value| match probes.model.exprs[value].ty {
             Type::Real => value,
             _ => probes.node(ExprKind::Unary(Unary::ToReal, value), Type::Real),

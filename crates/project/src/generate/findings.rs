@@ -11,7 +11,8 @@ use ironbird_evidence::coverage::Excerpt;
 use ironbird_evidence::generation::{Finding, Generated, Status};
 use ironbird_generate::{Aim, Fate, Harvest, Hazard, Job, codes};
 use ironbird_ir::format_duration;
-use ironbird_ir::model::Model;
+use ironbird_ir::formula::FormulaKind;
+use ironbird_ir::model::{ExprId, Model};
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -51,8 +52,18 @@ impl Searched {
     }
 
     pub(super) fn is_in_goal(&self, hazard: &Hazard) -> bool {
+        let model = &self.job.model;
+        let uses = |formula| {
+            let mut is_used = false;
+            model.visit_formula(formula, &mut |_, kind| {
+                is_used |= matches!(kind, FormulaKind::Atom(atom) if evaluates(model, atom, hazard.span));
+            });
+            is_used
+        };
+        // A named formula stands outside the goal, and a requirement may use it too.
+        let is_required = || model.requirements.iter().filter_map(|requirement| requirement.formula).any(uses);
         let holds = |goal: Span| goal.file == hazard.span.file && (goal.start..goal.end).contains(&hazard.span.start);
-        self.job.model.goals.iter().any(|goal| holds(goal.span))
+        model.goals.iter().any(|goal| holds(goal.span) || (uses(goal.formula) && !is_required()))
     }
 
     /// A proof speaks of the runs that the prover was given, so it is void if something but the model cut them off.
@@ -99,6 +110,11 @@ impl Searched {
         };
         (1..).zip(&self.harvest.proofs).map(export).collect()
     }
+}
+
+fn evaluates(model: &Model, expr: ExprId, place: Span) -> bool {
+    let expr = model.exprs[expr];
+    expr.span == place || expr.kind.operands().any(|operand| evaluates(model, operand, place))
 }
 
 pub(super) fn gather(

@@ -70,7 +70,7 @@ pub(crate) fn groups(tick: &Tick, targets: &[(usize, Target)]) -> Vec<Vec<(usize
     groups
 }
 
-/// The system that the targets depend on. If `whole`, every assumption and trap counts.
+/// The system that the targets depend on. If `whole`, every assumption and every trap of the system counts.
 pub(crate) fn cone(tick: &Tick, targets: &[(usize, Target)], whole: bool) -> System {
     let system = &tick.system;
     let mut kept = system.support(targets.iter().flat_map(|&(_, target)| roots(tick, target)));
@@ -82,24 +82,26 @@ pub(crate) fn cone(tick: &Tick, targets: &[(usize, Target)], whole: bool) -> Sys
     }
     let assumptions = assumptions(tick, &mut kept, whole || system.graph.ideal);
     let outside = system.readers(|id, op| matches!(op, Op::Latch(_) | Op::Input(_)) && !kept[id.index()]);
-    let counts = |fault: &&Fault| {
-        let asked = || targets.iter().any(|(_, target)| target.matches(fault));
-        whole || (!outside[fault.when.index()] && (!fault.is_remote() || asked()))
-    };
-    let faults: Vec<&Fault> = tick.faults.iter().filter(counts).collect();
+    let is_asked = |fault: &&Fault| targets.iter().any(|(_, target)| target.matches(fault));
+    let counts = |fault: &&Fault| whole || (!outside[fault.when.index()] && (!fault.is_remote() || is_asked(fault)));
+    let (own, of_observers) = tick.faults.split_at(tick.own_faults);
+    let mut faults: Vec<&Fault> = own.iter().filter(counts).collect();
+    // A goal is no part of a run, so its fault ends none. It would hide the inputs that cause it from every proof.
+    let ending = faults.len();
+    faults.extend(of_observers.iter().filter(is_asked));
     system.mark(faults.iter().map(|fault| fault.when), &mut kept);
 
     let (mut cone, new) = copy(system, &kept);
     let graph = &mut cone.graph;
     let mut alive = graph.all(assumptions.into_iter().map(&new));
     let mut reached = vec![graph.bool(false); targets.len()];
-    for fault in faults {
+    for (position, fault) in faults.into_iter().enumerate() {
         for (reached, _) in reached.iter_mut().zip(targets).filter(|(_, (_, target))| target.matches(fault)) {
             let first = graph.and(alive, new(fault.when));
             *reached = graph.or(*reached, first);
         }
         let passed = graph.not(new(fault.when));
-        if whole || !fault.is_remote() {
+        if position < ending && (whole || !fault.is_remote()) {
             alive = graph.and(alive, passed);
         }
     }

@@ -21,6 +21,8 @@ pub(crate) struct Tick {
     pub(super) memory: Vec<NodeId>,
     /// In the order in which the tick meets them.
     pub(super) faults: Vec<Fault>,
+    /// How many of them are the system's own. The rest are its observers'.
+    pub(super) own_faults: usize,
     pub(super) assumptions: Vec<NodeId>,
     /// The latch that counts ticks.
     pub(super) clock: usize,
@@ -92,7 +94,9 @@ impl Tick {
         }
 
         let mut execution = Execution::new(&mut graph, &step.terms, memory);
-        step.tick().for_each(|statement| execution.statement(statement));
+        step.before.iter().chain(&step.system).for_each(|statement| execution.statement(statement));
+        let own_faults = execution.faults.len();
+        step.after.iter().for_each(|statement| execution.statement(statement));
         let Execution { memory, faults, .. } = execution;
         for latch in &mut latches {
             latch.next = latch.view.latch_value(&mut graph, memory[latch.view.slot], memory[step.layout.time]);
@@ -100,7 +104,7 @@ impl Tick {
         assumptions.extend(question.assumption.iter().flat_map(|&slot| graph.conjuncts(memory[slot])));
         let alive = graph.bool(true);
         let system = System { graph, latches, inputs, alive, goals: Vec::new(), tick: model.tick.into() };
-        Tick { system, memory, faults, assumptions, clock }
+        Tick { system, memory, faults, own_faults, assumptions, clock }
     }
 
     fn values(&self, memory: &[Word], inputs: &[Word]) -> Vec<i128> {
