@@ -7,7 +7,7 @@ import { FILE_FIELD, homeOf, nameField, textButton } from "./editing.js";
 import { quoted } from "./source.js";
 import { openStep, settingRow } from "./step-forms.js";
 import { store } from "./store.js";
-import { action, counted, element, go, link, quiet, section } from "./ui.js";
+import { action, counted, element, go, quiet, scenarioLink, section } from "./ui.js";
 
 /** @typedef {import("./source.js").Piece} Piece */
 
@@ -63,11 +63,7 @@ function entryRow(entry) {
   return element(
     "li",
     "",
-    element(
-      "span",
-      "grow",
-      link(mission ? { view: "missions", mission } : { view: "scenarios", scenario: name }, false, name),
-    ),
+    element("span", "grow", scenarioLink({ name, mission })),
     action("Sweep or repeat", vary, { name: `Sweep or repeat ${name}`, style: "plain" }),
     action("Remove", () => store.apply([remove(entry)]), { name: `Remove ${name}`, style: "plain" }),
     ...(own.length > 0 ? [element("ul", "steps", ...own)] : []),

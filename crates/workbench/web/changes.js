@@ -1,5 +1,7 @@
 // Edits that touch only their own lines, and keep comments.
 
+import { endsInComment } from "./source.js";
+
 /**
  * @typedef {import("./source.js").Piece} Piece
  * @typedef {import("./source.js").Source} Source
@@ -85,10 +87,22 @@ export function appendItem(source, text) {
   return splice(source, end, end, `${gap}${text}\n`);
 }
 
+/** Ends its line after a comment that would swallow the rest of that line. @param {Change} change @returns {Change} */
+function closeComment(change) {
+  const { source, start, end, text } = change;
+  const after = source.slice(end, source.nextLine(end));
+  if (!endsInComment(text) || /^[\s;]*(\/\/.*)?\s*$/.test(after)) return change;
+  const indent = /^[ \t]*/.exec(source.slice(source.lineStart(start), start))?.[0] ?? "";
+  return splice(source, start, end + (/^[ \t;]*/.exec(after)?.[0].length ?? 0), `${text}\n${indent}`);
+}
+
 /** @param {Change[]} changes @returns {import("./types.js").Draft[]} */
 export function draftsOf(changes) {
   return [...new Set(changes.map((change) => change.source))].map((source) => {
-    const own = changes.filter((change) => change.source === source).sort((a, b) => a.start - b.start || a.end - b.end);
+    const own = changes
+      .filter((change) => change.source === source)
+      .map(closeComment)
+      .sort((a, b) => a.start - b.start || a.end - b.end);
     const text = own.map((change, at) => source.slice(own[at - 1]?.end ?? 0, change.start) + change.text).join("");
     return {
       path: source.file.path,

@@ -37,6 +37,7 @@ export function startDebugging(scenario) {
         key: "case",
         label: "Case",
         missing: "Enter a case.",
+        prose: true,
         hint: (values) => `Its number, up to ${grouped(cases(values.scenario))}, or its name.`,
       },
     ],

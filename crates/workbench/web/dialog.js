@@ -1,6 +1,7 @@
 // Forms in a dialog. One with a field missing cannot be applied, and says what is missing.
 
 import { controlFor, isTyped, valueOf } from "./controls.js";
+import { endsInComment } from "./source.js";
 import { action, element, reachable, toolbar, trouble } from "./ui.js";
 
 /**
@@ -16,6 +17,7 @@ import { action, element, reachable, toolbar, trouble } from "./ui.js";
  * @property {(values: Values) => string} [hint]
  * @property {(values: Values) => string | false} [fault]
  * @property {boolean} [long] It takes many lines, which are kept as they are typed.
+ * @property {boolean} [prose] It is not code, so `//` starts no comment in it.
  * @property {boolean} [many] Any number of the options are ticked. Its value has one on each line.
  * @property {boolean} [narrow] It shares its row with another.
  * @property {boolean} [steers] Which fields there are depends on it.
@@ -56,7 +58,10 @@ export function chosen(value = "") {
 
 /** @param {Field} field @param {Values} values */
 function fieldRow(field, values) {
-  const control = controlFor(field, values[field.key] ?? "", chosen(values[field.key]));
+  const held = values[field.key] ?? "";
+  // A box of one line would drop the line breaks, and a comment would then swallow what followed it.
+  const control = controlFor({ ...field, long: field.long || held.includes("\n") }, held, chosen(held));
+  const isClause = !field.prose && !field.long && !field.options;
   const [label, hint, list] = [element("label", "", field.label), element("p", "quiet"), element("datalist")];
   control.id = label.htmlFor = control.dataset.key = `field-${field.key}`;
   [hint.id, list.id] = [`hint-${field.key}`, `list-${field.key}`];
@@ -70,6 +75,7 @@ function fieldRow(field, values) {
     const suggested = suggest?.(values) ?? [];
     if (String(suggested) !== list.dataset.held) list.replaceChildren(...suggested.map((value) => new Option(value)));
     list.dataset.held = String(suggested);
+    if (isClause && endsInComment(values[field.key])) return `${field.label} takes no comment. Edit as text for that.`;
     return values[field.key] ? field.fault?.(values) : field.missing;
   };
   read();
@@ -133,6 +139,19 @@ export function openForm({ title, verb, fields, values = {}, apply }) {
   });
   lay(undefined);
   const dialog = openDialog(title, form);
+  guardTypedText(dialog, lacks);
+}
+
+/** Escape is easily hit, and many typed lines would go with it. @param {HTMLDialogElement} dialog @param {HTMLElement} place */
+function guardTypedText(dialog, place) {
+  let isAtRisk = false;
+  dialog.addEventListener("input", ({ target }) => (isAtRisk ||= target instanceof HTMLTextAreaElement));
+  dialog.addEventListener("cancel", (event) => {
+    if (!isAtRisk) return;
+    isAtRisk = false;
+    event.preventDefault();
+    place.replaceChildren(element("p", "", "Press Escape again to discard what you typed."));
+  });
 }
 
 /** @param {string[]} values @returns {[string, string][]} */

@@ -67,6 +67,7 @@ export const FILE_FIELD = {
   key: "file",
   label: "File",
   missing: "Enter a file.",
+  prose: true,
   suggest: () => store.sources.map(({ file }) => file.path),
   hint: ({ file }) => (store.sources.some((source) => source.file.path === file) ? "" : "A new file."),
   fault: ({ file }) => !file.endsWith(".ib") && "A file's name ends in .ib.",
@@ -90,6 +91,7 @@ export function nameField(label, taken) {
     key: "name",
     label,
     missing: "Enter a name.",
+    prose: true,
     fault: ({ name }) => taken.includes(name) && "That name is taken.",
   };
 }

@@ -3,7 +3,7 @@
 import { append, appendItem, remove, replace } from "./changes.js";
 import { asOptions, openForm } from "./dialog.js";
 import { withUnit } from "./durations.js";
-import { FILE_FIELD, homeOf, nameField, systemFields } from "./editing.js";
+import { FILE_FIELD, editText, homeOf, nameField, systemFields } from "./editing.js";
 import { spelt, writeClauses } from "./source.js";
 import { store } from "./store.js";
 import { signalOptions, termsOf, varies } from "./vocabulary.js";
@@ -198,8 +198,10 @@ export function newFault() {
 
 /** @param {Piece} fault */
 export function editFault(fault) {
+  const title = `Edit ${fault.name}`;
+  if (lineOf(fault, "effect")?.hasComment) return editText(title, fault.source, fault.start, fault.end);
   openForm({
-    title: `Edit ${fault.name}`,
+    title,
     verb: "Apply",
     values: readFault(fault),
     fields: (values) => [...effectFields(systemIn(values), values), ...TIMING_FIELDS],

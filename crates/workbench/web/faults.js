@@ -41,7 +41,7 @@ import { work } from "./work.js";
 
 const MOST = { runs: 10, events: 200, users: 3 };
 
-/** A run never changes. @type {Map<number, Applied[]>} */
+/** A run never changes. @type {Map<string, Applied[]>} */
 const applied = new Map();
 
 /** The scenarios that enable each fault. */
@@ -101,14 +101,15 @@ async function eventTable(runs) {
   const all = [];
   for (const run of runs) {
     if (all.length > MOST.events) break;
-    if (!applied.has(run)) {
+    const mark = work.markOf(run);
+    if (!applied.has(mark)) {
       const { events } = await ask("GET", `history/${run}/fault-events?limit=${MOST.events + 1}`);
       applied.set(
-        run,
+        mark,
         events.map((/** @type {Applied} */ each) => ({ ...each, run })),
       );
     }
-    all.push(...(applied.get(run) ?? []));
+    all.push(...(applied.get(mark) ?? []));
   }
   if (all.length === 0) return quiet("None to show. Each run that enables a fault adds its events here.");
   const rest = all.length > MOST.events ? [quiet(`The first ${MOST.events} are listed. The evidence has all.`)] : [];
@@ -120,8 +121,7 @@ async function eventTable(runs) {
 function eventsPart() {
   const key = `ironbird.cleared ${store.path}`;
   const recent = work.history.slice(0, MOST.runs);
-  // Numbers start again when history is deleted, so a run is known by its start too.
-  const marks = recent.map(({ id, started }) => `${id} ${started}`);
+  const marks = recent.map(({ id }) => work.markOf(id));
   const cleared = marks.indexOf(localStorage.getItem(key) ?? "");
   const runs = recent.slice(0, cleared < 0 ? undefined : cleared).map(({ id }) => id);
   const mark = (/** @type {string} */ newest) => () => {

@@ -38,8 +38,13 @@ function latestPart() {
   return latest.root;
 }
 
+function begin() {
+  // A server that has started again gives the same numbers anew.
+  latest.id = 0;
+  return work.start("generations", { cover: [...cover], budget: Number(budget) });
+}
+
 export function generationView() {
-  const begin = () => work.start("generations", { cover: [...cover], budget: Number(budget) });
   const start = action(runLabel("Generate tests"), begin, {
     key: "generate",
     style: "primary",

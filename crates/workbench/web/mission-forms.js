@@ -130,6 +130,7 @@ const PATH = {
     {
       key: "verifies",
       label: "Requirement IDs",
+      prose: true,
       hint: () => "Optional. Separate several with commas.",
       suggest: () => store.compiled.requirements.map(({ id }) => id),
     },

@@ -91,7 +91,13 @@ const RECORD = {
       options: signalOptions(system, (term) => varies(term) || term.role === "measurement"),
       many: true,
     },
-    { key: "window", label: "Name", missing: "Enter a name.", hint: () => "That of its file in the evidence pack." },
+    {
+      key: "window",
+      label: "Name",
+      missing: "Enter a name.",
+      prose: true,
+      hint: () => "That of its file in the evidence pack.",
+    },
     { key: "length", label: "Length", hint: () => "Optional. It records beside the steps that follow." },
   ],
   read: (step) => {
@@ -110,7 +116,13 @@ const RECORD = {
 const REPLAY = {
   label: "Replay a recording",
   fields: (system) => [
-    { key: "file", label: "Recording", missing: "Enter a file.", hint: () => "Its path from the scenario's file." },
+    {
+      key: "file",
+      label: "Recording",
+      missing: "Enter a file.",
+      prose: true,
+      hint: () => "Its path from the scenario's file.",
+    },
     { key: "from", label: "From", narrow: true, hint: () => "Optional, as in 1 s." },
     { key: "to", label: "To", narrow: true },
     {

@@ -1,7 +1,21 @@
 // What became of each obligation: while the search goes on, and in its report.
 
 import { ask } from "./api.js";
-import { badge, code, counted, element, grouped, link, problems, quiet, reachable, section, table } from "./ui.js";
+import { store } from "./store.js";
+import {
+  badge,
+  code,
+  counted,
+  element,
+  grouped,
+  problems,
+  quiet,
+  reachable,
+  scenarioLink,
+  section,
+  table,
+  tally,
+} from "./ui.js";
 
 /**
  * @typedef {import("./types.js").Place & { status: string, tests?: string[], proof?: string, remark?: string }} Finding
@@ -18,25 +32,14 @@ import { badge, code, counted, element, grouped, link, problems, quiet, reachabl
 
 const MOST_ROWS = 500;
 const PAUSE_MS = 250;
+/** Any other status ranks 1. @type {Record<string, number>} */
+const RANKS = { violated: 0, faults: 0, covered: 2, proved: 2 };
 /** @type {Record<string, string>} */
 const ACTIVITIES = {
   measuring: "Running the existing cases, to see what they cover.",
   searching: "Searching. What is reached counts as covered once its test has been replayed.",
   replaying: "Replaying the new tests.",
 };
-
-/** @param {[string, number][]} counts By status. */
-function tally(counts) {
-  const tiles = counts.map(([status, count]) =>
-    element("div", `tile ${count ? status : ""}`, element("b", "", grouped(count)), element("span", "", status)),
-  );
-  const shares = counts.flatMap(([status, count]) => {
-    const share = element("i", status);
-    share.style.flexGrow = String(count);
-    return count ? [share] : [];
-  });
-  return element("div", "", element("div", "tiles", ...tiles), element("div", "bar", ...shares));
-}
 
 /** @param {number} count */
 function cutNote(count) {
@@ -45,15 +48,15 @@ function cutNote(count) {
 
 /** What still needs a person comes first. @param {string} title @param {[string, Finding][]} findings */
 function findingsPart(title, findings) {
-  const isSettled = (/** @type {[string, Finding]} */ [, { status }]) => Number(["covered", "proved"].includes(status));
+  const scenarios = new Map(store.compiled.scenarios.map((scenario) => [scenario.name, scenario]));
+  const rank = (/** @type {[string, Finding]} */ [, { status }]) => RANKS[status] ?? 1;
   const rows = [...findings]
-    .sort((a, b) => isSettled(a) - isSettled(b))
+    .sort((a, b) => rank(a) - rank(b))
     .slice(0, MOST_ROWS)
     .map(([id, { status, source, tests, proof, remark }]) => {
-      const evidence = tests
-        ? link({ view: "scenarios", scenario: tests[0] }, false, tests[0])
-        : (proof ?? remark ?? "");
-      return [badge(status), id, code(source.trim()), evidence];
+      const reason = element("div", "", proof ?? remark ?? "");
+      const test = tests ? scenarioLink(scenarios.get(tests[0]) ?? { name: tests[0] }) : "";
+      return [badge(status), id, code(source.trim()), element("div", "", test, reason)];
     });
   const listed = table(["Status", "Name", "Source", "Evidence"], rows);
   return rows.length > 0 ? [section(title, [], listed, ...cutNote(findings.length))] : [];
@@ -64,16 +67,25 @@ function report({ verdict, counts, obligations, requirements, faults, tests, dia
   const remarks = diagnostics.length > 0 ? [element("div", "notice warning", problems(diagnostics))] : [];
   if (!counts) return remarks;
   const possible = faults.filter(({ status }) => status !== "unreachable");
-  return [
-    tally(["covered", "unreachable", "unknown"].map((status) => [status, counts[status]])),
-    element("p", "outcome", badge(verdict), ` ${counted(tests.length, "new test")}.`),
-    ...remarks,
-    ...findingsPart("Obligations", Object.entries(obligations)),
+  const violated = Object.values(requirements).filter(({ status }) => status === "violated").length;
+  const found = faults.filter(({ status }) => status === "faults").length;
+  const wrong = [
+    ...(violated > 0 ? [` ${counted(violated, "requirement")} violated.`] : []),
+    ...(found > 0 ? [` ${counted(found, "fault")} found.`] : []),
+  ];
+  const sought = findingsPart("Obligations", Object.entries(obligations));
+  const checked = [
     ...findingsPart("Requirements", Object.entries(requirements)),
     ...findingsPart(
       "Possible faults",
       possible.map((fault) => [`${fault.file}:${fault.line}`, fault]),
     ),
+  ];
+  return [
+    element("p", "outcome", badge(verdict), element("b", "", ...wrong), ` ${counted(tests.length, "new test")}.`),
+    tally(["covered", "unreachable", "unknown"].map((status) => [status, counts[status]])),
+    ...remarks,
+    ...(wrong.length > 0 ? [...checked, ...sought] : [...sought, ...checked]),
   ];
 }
 

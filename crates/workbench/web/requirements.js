@@ -18,10 +18,11 @@ import {
   go,
   grouped,
   later,
-  link,
   quiet,
+  scenarioLink,
   section,
   table,
+  tally,
 } from "./ui.js";
 import { runLabel, work } from "./work.js";
 
@@ -32,18 +33,20 @@ import { runLabel, work } from "./work.js";
  */
 
 const MOST = { columns: 100, rows: 200, obligations: 200 };
+const WORST_FIRST = ["error", "failed", "inconclusive", "cancelled", "not_run", "untested", "passed"];
 const MEASURED = ["state", "transition", "decision", "antecedent"];
 /** @type {Record<string, string>} */
 const MARKS = { passed: "✓", failed: "✗", error: "!", inconclusive: "?", vacuous: "·", waived: "w" };
 
-/** A run never changes, and a long one's matrix takes time. @type {Map<number, Promise<Matrix>>} */
+/** A run never changes, and a long one's matrix takes time. @type {Map<string, Promise<Matrix>>} */
 const matrices = new Map();
 
 /** @param {number} run */
 function matrixOf(run) {
-  const matrix = matrices.get(run) ?? ask("GET", `history/${run}/matrix`);
-  matrices.set(run, matrix);
-  matrix.catch(() => matrices.delete(run));
+  const mark = work.markOf(run);
+  const matrix = matrices.get(mark) ?? ask("GET", `history/${run}/matrix`);
+  matrices.set(mark, matrix);
+  matrix.catch(() => matrices.delete(mark));
   return matrix;
 }
 
@@ -53,7 +56,7 @@ function newRequirement() {
       "Requirement ID",
       store.items("requirement").map(({ name }) => name),
     ),
-    { key: "wording", label: "Wording", missing: "Enter its wording." },
+    { key: "wording", label: "Wording", missing: "Enter its wording.", prose: true },
     {
       key: "formula",
       label: "Formula",
@@ -80,23 +83,23 @@ function requirementIds() {
   return [...new Set([...requirements.map(({ id }) => id), ...scenarios.flatMap(({ verifies }) => verifies)])];
 }
 
+/** @param {string} verdict @param {string} other */
+function worstFirst(verdict, other) {
+  return WORST_FIRST.indexOf(verdict) - WORST_FIRST.indexOf(other);
+}
+
 /** @param {Matrix} matrix */
 function requirementTable(matrix) {
   const items = new Map(store.items("requirement").map((item) => [item.name, item]));
   const results = new Map(matrix.rows.map((row) => [row.id, row]));
-  const rows = requirementIds().map((id) => {
+  const verdictOf = (/** @type {string} */ id) => results.get(id)?.verdict ?? "untested";
+  const ids = requirementIds().sort((a, b) => worstFirst(verdictOf(a), verdictOf(b)));
+  const rows = ids.map((id) => {
     const [item, result] = [items.get(id), results.get(id)];
+    const counts = result?.tally.replaceAll(", ", ",\n") ?? "";
     const body = item?.statements.map(({ text }) => text).join("\n");
     const linked = store.compiled.scenarios.filter(({ verifies }) => verifies.includes(id));
-    const links = linked
-      .slice(0, 3)
-      .map(({ name, mission }) =>
-        element(
-          "div",
-          "",
-          link(mission ? { view: "missions", mission } : { view: "scenarios", scenario: name }, false, name),
-        ),
-      );
+    const links = linked.slice(0, 3).map((scenario) => element("div", "", scenarioLink(scenario)));
     const edit = item
       ? [
           action(
@@ -107,7 +110,7 @@ function requirementTable(matrix) {
         ]
       : [];
     return [
-      element("div", "", badge(result?.verdict ?? "untested"), element("div", "quiet", result?.tally ?? "")),
+      element("div", "", badge(verdictOf(id)), element("div", "quiet tally", counts)),
       element(
         "div",
         "",
@@ -119,7 +122,9 @@ function requirementTable(matrix) {
       element("span", "tools", ...edit),
     ];
   });
-  return table(["Verdict", "Requirement", "Verified by", "Change"], rows);
+  const verdicts = ids.map(verdictOf);
+  const sums = tally([...new Set(verdicts)].map((each) => [each, verdicts.filter((one) => one === each).length]));
+  return element("div", "requirements", sums, table(["Verdict", "Requirement", "Verified by", "Change"], rows));
 }
 
 /** @param {Cell | undefined} cell @param {string} column */
@@ -133,7 +138,8 @@ function mark(cell, column) {
 function matrixPart({ columns, rows }) {
   if (rows.length === 0) return [];
   const shown = columns.slice(0, MOST.columns);
-  const body = rows.slice(0, MOST.rows).map(({ id, cells }) => [
+  const sorted = [...rows].sort((a, b) => worstFirst(a.verdict, b.verdict));
+  const body = sorted.slice(0, MOST.rows).map(({ id, cells }) => [
     id,
     ...shown.map((name, at) =>
       mark(
@@ -192,11 +198,23 @@ function coveragePart(coverage) {
   return section("Coverage", [measure], table(["Criterion", "Covered", "Justified", "Total"], scores), ...rest);
 }
 
+/** Why its verdicts may not hold for what stands beside them. @param {import("./types.js").RunRecord} record */
+function caveats({ provenance: { inputs }, result }) {
+  const ran = inputs.filter(({ path }) => path.endsWith(".ib")).map(({ sha256 }) => sha256);
+  const saved = store.sources.map(({ file }) => file.hash);
+  const hasChanged = store.drafts.length > 0 || String(ran.sort()) !== String(saved.sort());
+  return [
+    ...(hasChanged ? ["The project has changed since this run, so its verdicts may no longer hold."] : []),
+    ...(result.whole_project ? [] : ["This run took only a part of the project. Other cases may fail."]),
+  ].map((text) => element("div", "notice warning", text));
+}
+
 /** @param {number} run */
 async function judgedBy(run) {
   const [matrix, record] = await Promise.all([matrixOf(run), ask("GET", `history/${run}`)]);
+  const coverage = coveragePart(record.result.coverage);
   const listed = requirementIds().length > 0 ? [requirementTable(matrix)] : [];
-  return element("div", "", ...listed, ...matrixPart(matrix), coveragePart(record.result.coverage));
+  return element("div", "", ...caveats(record), ...listed, ...matrixPart(matrix), coverage);
 }
 
 /** @param {Record<string, string>} route */

@@ -33,7 +33,7 @@ const DOWNLOADS = [
   ["CLI request", "request.json"],
 ];
 
-/** A run never changes, so its view is kept with whatever is open in it. @type {{ id: number, name: string, root: Node } | undefined} */
+/** A run never changes, so its view is kept with whatever is open in it. @type {{ mark: string, name: string, root: Node } | undefined} */
 let shown;
 
 /** @param {string} profile */
@@ -129,7 +129,7 @@ export function resultsView(route) {
       "Every run is kept here, with its evidence.",
       link({ view: "scenarios" }, false, "Go to the scenarios"),
     );
-  const name = route.name ?? "";
-  if (shown?.id !== id || shown.name !== name) shown = { id, name, root: later(() => runPart(id, name)) };
+  const [mark, name] = [work.markOf(id), route.name ?? ""];
+  if (shown?.mark !== mark || shown.name !== name) shown = { mark, name, root: later(() => runPart(id, name)) };
   return columns([historyMenu(Infinity, id)], [shown.root]);
 }

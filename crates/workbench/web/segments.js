@@ -2,7 +2,7 @@
 
 import { append, remove } from "./changes.js";
 import { asOptions, openForm } from "./dialog.js";
-import { listTools, rowTools } from "./editing.js";
+import { editText, listTools, rowTools } from "./editing.js";
 import { List } from "./lists.js";
 import { FAULT_STEPS } from "./network-actions.js";
 import { writeClauses } from "./source.js";
@@ -163,16 +163,17 @@ function addSegment(mission, owner) {
 function segmentRows(mission, { profile, signal, segments }) {
   return segments.map((segment, at) => {
     const list = listOf(segments);
+    const title = `Edit a segment of ${signal}`;
     const edit = () =>
       openForm({
-        title: `Edit a segment of ${signal}`,
+        title,
         verb: "Apply",
         values: { ...readSegment(segment), signal },
         fields: (values) => [...segmentFields(mission, values), ...ENDING_FIELDS],
         apply: (values) => store.apply([list.replace(at, writeSegment(values))], true),
       });
     const tools = listTools((position) => `segment ${position + 1} of ${signal}`, at, segments.length, {
-      edit,
+      edit: segment.hasComment ? () => editText(title, segment.source, segment.start, segment.end) : edit,
       swap: (first) => [list.swap(first)],
       remove: () => [segments.length > 1 ? list.remove(at) : remove(profile)],
     });

@@ -99,6 +99,11 @@ export class Stretch {
     return this.block?.pieces.filter((piece) => piece.kind === "statement") ?? [];
   }
 
+  /** A form that writes it anew would lose that. */
+  get hasComment() {
+    return this.text.split("\n").some(endsInComment);
+  }
+
   get line() {
     return this.source.slice(0, this.start).split("\n").length;
   }
@@ -180,6 +185,12 @@ export class Piece extends Stretch {
 /** The reverse of `clauses`, for those that have a text. @param {string[]} words @param {Record<string, string>} texts */
 export function writeClauses(words, texts) {
   return words.map((word) => (texts[word] ? ` ${word} ${texts[word]}` : "")).join("");
+}
+
+/** Whether it would make a comment of what follows it on its line. @param {string} text */
+export function endsInComment(text) {
+  const line = text.slice(text.lastIndexOf("\n") + 1);
+  return line.replace(/"(?:\\.|[^"\\])*"|`[^`]*`/g, "_").includes("//");
 }
 
 /** A string as the language writes it. @param {string} text */

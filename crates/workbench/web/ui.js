@@ -191,3 +191,21 @@ export function counted(count, noun) {
 export function total(counts) {
   return Object.values(counts).reduce((sum, count) => sum + count, 0);
 }
+
+/** Tiles over a bar. @param {[string, number][]} counts By status. */
+export function tally(counts) {
+  const tiles = counts.map(([status, count]) =>
+    element("div", `tile ${count ? status : ""}`, element("b", "", grouped(count)), element("span", "", status)),
+  );
+  const shares = counts.flatMap(([status, count]) => {
+    const share = element("i", status);
+    share.style.flexGrow = String(count);
+    return count ? [share] : [];
+  });
+  return element("div", "", element("div", "tiles", ...tiles), element("div", "bar", ...shares));
+}
+
+/** Where a scenario, or the mission that makes it, is edited. @param {{ name: string, mission?: string | null }} scenario */
+export function scenarioLink({ name, mission }) {
+  return link(mission ? { view: "missions", mission } : { view: "scenarios", scenario: name }, false, name);
+}

@@ -28,6 +28,11 @@ class Work extends EventTarget {
     return this.job?.state === "running";
   }
 
+  /** Numbers start again when history is deleted, so a run is known by its start too. @param {number} run */
+  markOf(run) {
+    return `${run} ${this.history.find(({ id }) => id === run)?.started}`;
+  }
+
   /** @param {string} profile */
   choose(profile) {
     localStorage.setItem("ironbird.profile", (this.profile = profile));
