@@ -9,6 +9,7 @@ mod hunt;
 mod job;
 mod leap;
 mod ledger;
+mod near;
 mod plan;
 mod player;
 mod random;

@@ -1,5 +1,6 @@
 //! Plays a script, and writes down what the outputs do.
 
+use crate::near::followed;
 use crate::player::{Halt, LEAP_COST, Player, Script};
 use crate::settle::settle;
 use crate::{Aim, Step, Test};
@@ -30,8 +31,8 @@ struct Watch {
 }
 
 impl Watch {
-    fn new(player: &Player) -> Self {
-        Watch { followed: player.stage.outputs.iter().map(|&output| (output, 0)).collect(), toiled: 0 }
+    fn new(outputs: &[SignalId]) -> Self {
+        Watch { followed: outputs.iter().map(|&output| (output, 0)).collect(), toiled: 0 }
     }
 
     /// Runs a tick and perhaps leaps on, not beyond `end`. Tells whether that first tick changed a followed output.
@@ -63,12 +64,12 @@ impl Watch {
 
 /// None if the script does not play as it did.
 pub(crate) fn record(player: &mut Player, aim: Aim, script: &Script) -> Option<Test> {
-    let violations = player.stage.coverage.violations();
+    let (violations, outputs) = (player.stage.coverage.violations(), &followed(player.stage, aim));
     let end = match aim {
         Aim::Hazard(_) => script.ticks - 1,
         Aim::Mark(mark) if violations.contains(&mark) => script.ticks,
         Aim::Mark(_) => {
-            let end = end_of_reaction(player, script, &violations)?;
+            let end = end_of_reaction(player, outputs, script, &violations)?;
             settle(player, script, end, &violations)
         }
     };
@@ -76,16 +77,22 @@ pub(crate) fn record(player: &mut Player, aim: Aim, script: &Script) -> Option<T
     player.want_only(0..player.stage.coverage.marks.len());
     let (mut steps, mut marks) = (Vec::new(), Vec::new());
     for change in &script.changes {
-        stretch(player, change.tick - 1, &mut steps, &mut marks).ok()?;
+        stretch(player, outputs, change.tick - 1, &mut steps, &mut marks).ok()?;
         if player.value(player.stage.inputs[change.input]) != change.value {
             player.set(change.input, change.value);
             steps.push(Step::Set(player.stage.inputs[change.input], change.value));
         }
     }
-    if end > player.tick() + 2 * SETTLING && player.stage.outputs.iter().any(|&id| !is_discrete(player, id)) {
-        stretch(player, player.tick() + (end - player.tick()) / 4, &mut steps, &mut marks).ok()?;
+    // The others are checked once, when the aim is reached.
+    if outputs.len() < player.stage.outputs.len() && end >= script.ticks {
+        stretch(player, outputs, script.ticks, &mut steps, &mut marks).ok()?;
+        let others = player.stage.outputs.iter().filter(|id| !outputs.contains(id));
+        steps.push(Step::Check(others.map(|&id| (id, player.value(id))).collect()));
     }
-    stretch(player, end, &mut steps, &mut marks).ok()?;
+    if end > player.tick() + 2 * SETTLING && outputs.iter().any(|&id| !is_discrete(player, id)) {
+        stretch(player, outputs, player.tick() + (end - player.tick()) / 4, &mut steps, &mut marks).ok()?;
+    }
+    stretch(player, outputs, end, &mut steps, &mut marks).ok()?;
     if let Aim::Hazard(_) = aim {
         steps.push(Step::Hold(Vec::new(), 1));
         marks.clear();
@@ -110,21 +117,20 @@ fn is_discrete(player: &Player, signal: SignalId) -> bool {
 }
 
 /// The tick by which the outputs have shown what the script sets off. It stops short of any fault or violation.
-fn end_of_reaction(player: &mut Player, script: &Script, violations: &[MarkId]) -> Option<u64> {
+fn end_of_reaction(player: &mut Player, outputs: &[SignalId], script: &Script, violations: &[MarkId]) -> Option<u64> {
     player.want_only([]);
     player.play(script).ok()?;
     let unviolated: Vec<MarkId> = (violations.iter().copied())
         .filter(|&mark| player.value(player.stage.coverage.marks[mark].signal) == 0)
         .collect();
-    let mut has_reacted =
-        player.stage.outputs.iter().any(|&id| player.value(id) != player.initial()[player.stage.slot(id)]);
+    let mut has_reacted = outputs.iter().any(|&id| player.value(id) != player.initial()[player.stage.slot(id)]);
     player.want_only(unviolated);
-    let (mut watch, tick) = (Watch::new(player), player.stage.model.tick);
+    let (mut watch, tick) = (Watch::new(outputs), player.stage.model.tick);
     let (mut latest, mut rest, mut reactions, mut began) = (script.ticks, LEAST_REST, 0, player.work);
     loop {
         let patience = (PATIENCE[usize::from(has_reacted)] / tick) as u64;
         let (limit, before) = ((latest + patience.max(SETTLING)).min(player.stage.longest), player.tick());
-        if watch.followed.len() < player.stage.outputs.len() {
+        if watch.followed.len() < outputs.len() {
             rest = rest.max(SETTLING);
         }
         let is_idle = watch.followed.is_empty() || player.work - began > MOST_WORK;
@@ -144,7 +150,13 @@ fn end_of_reaction(player: &mut Player, script: &Script, violations: &[MarkId]) 
 }
 
 /// Holds the inputs up to a tick, and adds the steps that check the outputs meanwhile.
-fn stretch(player: &mut Player, end: u64, steps: &mut Vec<Step>, marks: &mut Vec<MarkId>) -> Result<(), Halt> {
+fn stretch(
+    player: &mut Player,
+    outputs: &[SignalId],
+    end: u64,
+    steps: &mut Vec<Step>,
+    marks: &mut Vec<MarkId>,
+) -> Result<(), Halt> {
     if end <= player.tick() {
         return Ok(());
     }
@@ -152,8 +164,8 @@ fn stretch(player: &mut Player, end: u64, steps: &mut Vec<Step>, marks: &mut Vec
         marks.extend(player.take_marks());
         true
     };
-    let values = |player: &Player| player.stage.outputs.iter().map(|&id| (id, player.value(id))).collect::<Vec<_>>();
-    let (mut watch, mut phases) = (Watch::new(player), Vec::<(Vec<(SignalId, Word)>, u64)>::new());
+    let values = |player: &Player| outputs.iter().map(|&id| (id, player.value(id))).collect::<Vec<_>>();
+    let (mut watch, mut phases) = (Watch::new(outputs), Vec::<(Vec<(SignalId, Word)>, u64)>::new());
     while player.tick() < end && phases.len() <= MOST_PHASES && !watch.followed.is_empty() {
         let before = player.tick();
         let changed = watch.advance(player, end, &mut alerted)?;
