@@ -54,6 +54,8 @@ COMMANDS = [
     "export xml",
     "export stimuli",
 ]
+# Some seeded faults survive, and on the large system a budget may run out.
+EXIT_CODES = {"mutate": [1], "gaps": [1], "generate": [0, 3]}
 PREPARATIONS = [
     "run --record-baseline ../baseline",
     "run",
@@ -66,6 +68,7 @@ PREPARATIONS = [
 class Cost:
     seconds: float
     mebibytes: float
+    is_undecided: bool
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -83,7 +86,9 @@ def rows(bench: Bench) -> Iterator[Row]:
         growth = "; ".join(f"{time:.1f} x, {memory:.1f} x" for time, memory in zip(times, memories, strict=True))
         figures = f"{small.seconds * 1e3:,.0f} ms, {small.mebibytes:.0f} MiB"
         name = command.replace(CRITERIA, "...")
-        yield Row(f"`{name}`", figures, "", growth, "10 x or less", max(times + memories) <= ALLOWED_GROWTH)
+        remark = ", left undecided" if any(it.is_undecided for it in (small, *large)) else ""
+        met = not remark and max(times + memories) <= ALLOWED_GROWTH
+        yield Row(f"`{name}`{remark}", figures, "", growth, "10 x or less", met)
 
 
 def prepare(bench: Bench, project: Path, size: waterworks.Size) -> Path:
@@ -111,7 +116,7 @@ def least(bench: Bench, project: Path, command: str) -> Cost:
 
 
 def measure(bench: Bench, folder: Path, command: str) -> Cost:
-    """Each command must end in a pass, though some seeded faults survive. The C compiler's cache starts empty."""
+    """The C compiler's cache starts empty."""
     with tempfile.TemporaryFile() as log, tempfile.TemporaryDirectory(dir=bench.scratch) as cache:
         began = time.perf_counter()
         environment = os.environ | {"IRONBIRD_CACHE": cache}
@@ -120,9 +125,9 @@ def measure(bench: Bench, folder: Path, command: str) -> Cost:
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - began, os.waitstatus_to_exitcode(status)
-        if process.returncode != (1 if command.startswith(("mutate", "gaps")) else 0):
+        if process.returncode not in EXIT_CODES.get(command.split()[0], [0]):
             log.seek(0)
             raise WrongResult(
                 f"`{command}` in {folder} exited with {process.returncode}\n{log.read()[-2000:].decode()}"
             )
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(seconds, usage.ru_maxrss / 1024, process.returncode == 3)

@@ -63,6 +63,28 @@ fn an_open_conjunct_is_outweighed_only_by_a_fulfilled_always() {
 }
 
 #[test]
+fn an_always_has_an_instance_at_each_instant_however_it_is_spelt() {
+    for formula in ["always(p)", "not eventually(q)", "initially(always(p))"] {
+        assert_eq!(judged(formula, "111", "000").fulfilled, 3, "{formula}");
+    }
+}
+
+/// The last instance of the inner `always` is open, and the others are fulfilled.
+#[test]
+fn what_is_fulfilled_in_part_stays_so_inside_any_operator() {
+    for outer in ["(A and p)", "(A or not p)", "(p => A)", "once(A)", "historically(A)"] {
+        let part = outer.replace('A', "always(next(p))");
+        assert_eq!(judged(&format!("always(q => {part} and {part})"), "111", "100").fulfilled, 1, "{outer}");
+    }
+}
+
+#[test]
+fn a_judgement_names_its_requirement() {
+    let model = model("always(p) }\nrequirement \"S\" { always(q)");
+    assert_eq!(Recording::new(&model, &[1], &[], Options::default()).finish()[0].requirement, 1);
+}
+
+#[test]
 fn a_constant_is_no_input() {
     for (formula, expected) in [
         ("always(true until p)", RequirementVerdict::Inconclusive),
@@ -93,10 +115,14 @@ fn a_long_simulation_is_judged_between_its_changes() {
     for _ in 0..2 {
         monitor.change(90_000, &[0, 1 << 6]);
         monitor.change(90_001, &[1, 0]);
-        monitor.hold_to(2_000_000);
+        monitor.change(1_500_000, &[0, 1 << 6]);
+        monitor.change(1_500_001, &[0, 0]);
+        monitor.change(2_900_000, &[0, 1 << 6]);
+        monitor.hold_to(3_000_000);
         let judgement = monitor.finish().remove(0);
         let violation = judgement.violation.unwrap();
-        assert_eq!((judgement.fulfilled, violation.arose.time, violation.broke.time), (90_000, 90_001, 190_001));
+        assert_eq!((violation.arose.time, violation.broke.time), (90_001, 190_001));
+        assert_eq!(judgement.fulfilled, 90_000 + 100_001 + 200_001);
         monitor.reset();
     }
 }
