@@ -87,14 +87,6 @@ impl Translator<'_> {
 
     /// Branches rather than selects: in a control system a condition seldom changes, and a select would wait for it.
     fn choose(&mut self, condition: TermId, arms: [TermId; 2], kind: Kind) -> Value {
-        // A bool as one bit of an int takes less than the two jumps around it.
-        if let (Kind::Int, [Some(bit), Some(0)]) = (kind, arms.map(|arm| self.step.terms.as_const(arm)))
-            && bit.is_power_of_two()
-        {
-            let condition = self.term(condition);
-            let one = self.builder.ins().uextend(types::I64, condition);
-            return self.builder.ins().ishl_imm_u(one, i64::from(bit.trailing_zeros()));
-        }
         let [then, otherwise, next] = [(); 3].map(|()| self.new_block());
         self.branch(condition, then, otherwise);
         for (block, arm) in [then, otherwise].into_iter().zip(arms) {

@@ -1,7 +1,6 @@
 //! Samples, column by column.
 
 use ironbird_ir::Word;
-use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cell {
@@ -71,9 +70,8 @@ impl Batch {
         }
     }
 
-    /// Forgets which cells of some rows lack a value.
-    pub(super) fn fill_gaps(&mut self, rows: Range<usize>) {
-        self.gaps.chunks_mut(self.capacity).for_each(|column| column[rows.clone()].fill(false));
+    pub(super) fn has_gaps(&self) -> bool {
+        !self.gaps.is_empty()
     }
 
     pub(super) fn is_full(&self) -> bool {

@@ -2,11 +2,9 @@
 
 mod batch;
 mod frames;
-mod grid;
 mod hold;
 mod plain;
 mod rows;
-mod usual;
 
 pub use batch::{Batch, Cell};
 

@@ -14,7 +14,7 @@ pub(super) struct Rows<'a> {
     reader: Reader<'a>,
     /// The position and decoder of the times, and then of each wanted signal that has a column.
     columns: Vec<Option<(usize, Decoder)>>,
-    plain: Plain,
+    plain: Option<Plain>,
     row: Row,
     cells: Vec<Cell>,
     latest: i64,
@@ -51,10 +51,10 @@ impl<'a> Rows<'a> {
 
     pub fn fill(&mut self, batch: &mut Batch) -> Result<(), Diagnostic> {
         loop {
-            if let Source::Text(text) = &mut self.reader.source {
+            if let (Some(plain), Source::Text(text)) = (&self.plain, &mut self.reader.source) {
                 let (separator, rows) = (text.separator, batch.len());
                 let bytes = text.at_row().map_err(|error| within(&format!("`{}`", self.reader.header.file), error))?;
-                let length = self.plain.read(bytes, separator, self.reader.notation, &mut self.latest, batch);
+                let length = plain.read(bytes, separator, &mut self.reader.notation, &mut self.latest, batch);
                 text.skip_lines(length, (batch.len() - rows) as u64);
             }
             if batch.is_full() || !self.reader.next(&mut self.row)? {
