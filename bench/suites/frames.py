@@ -34,6 +34,9 @@ def rows(bench: Bench) -> Iterator[Row]:
 
         def agree(_: str) -> None:
             compare(ours, theirs, short * len(SIGNALS))
+            # Or the next run would be timed on replacing them.
+            ours.unlink()
+            theirs.unlink()
 
         def count(_: str) -> None:
             with ours.open("rb") as file:

@@ -92,24 +92,22 @@ impl Job<'_> {
         self.request.written(writer.finish().map(drop))
     }
 
-    /// While other threads decode one batch and write the one before it, this one reads the next.
+    /// While other threads decode one batch, this one writes the batch before it and reads the next.
     fn decode(&mut self, buses: &[Bus], out: &mut OutputFile) -> Result<(), Diagnostic> {
         let (request, mut header) = (self.request, Vec::new());
         let (mut decoding, rows) = Decoding::new(buses, &request.signals, &mut header)?;
         let (mut batch, mut texts) = (self.batch(&mut decoding)?, vec![header]);
         while !texts.is_empty() {
             let (channels, mut decoded) = (self.log.channels.clone(), vec![Vec::new(); batch.len().div_ceil(PIECE)]);
-            let mut written = Ok(());
             batch = rayon::in_place_scope(|scope| {
-                scope.spawn(|_| written = texts.iter().try_for_each(|text| out.write_all(text)));
                 let (rows, channels, room) = (&rows, &channels, texts[0].len() / 8 * 9);
                 for (frames, text) in batch.chunks(PIECE).zip(&mut decoded) {
                     text.reserve(room);
                     scope.spawn(move |_| rows.write(frames, channels, text));
                 }
+                texts.iter().try_for_each(|text| request.written(out.write_all(text)))?;
                 self.batch(&mut decoding)
             })?;
-            request.written(written)?;
             texts = decoded;
         }
         (self.converted.unknown, self.converted.short) = (decoding.unknown.count, decoding.short.count);

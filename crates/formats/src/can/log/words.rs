@@ -56,18 +56,7 @@ pub(super) fn byte(word: &[u8], base: u8) -> Option<u8> {
 
 /// Reads a byte from each word.
 pub(super) fn bytes(words: &mut Words, base: u8, data: &mut [u8]) -> Result<(), &'static str> {
-    let mut next = || match *words.0 {
-        // As nearly all are written.
-        [b' ', high, low, after, ..]
-            if after.is_ascii_whitespace()
-                && let Some(byte) = byte(&[high, low], base) =>
-        {
-            words.0 = &words.0[3..];
-            Some(byte)
-        }
-        _ => byte(words.word(), base),
-    };
-    let fill = |slot: &mut u8| next().map(|byte| *slot = byte);
+    let fill = |slot: &mut u8| byte(words.word(), base).map(|byte| *slot = byte);
     data.iter_mut().try_for_each(fill).ok_or("has fewer bytes than its length says, or a damaged one")
 }
 
