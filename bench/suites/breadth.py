@@ -18,8 +18,7 @@ from bench import waterworks
 from bench.harness import Bench, WrongResult, execute
 from bench.table import Row
 
-# Noise, and what no longer fits a cache.
-ALLOWED_GROWTH = 10 * 1.3
+ALLOWED_GROWTH = 10
 CRITERIA = "state,transition,decision,condition,mcdc,masking-mcdc,observable-mcdc,def-use,antecedent,ufc"
 
 # Each runs in a fresh copy of the project, which has two runs in its history. `..` holds what PREPARATIONS made.
