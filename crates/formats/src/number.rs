@@ -15,7 +15,7 @@ pub enum Unreadable {
 }
 
 /// What a file has shown of its decimal mark.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Notation {
     point: bool,
     comma: bool,

@@ -70,10 +70,6 @@ impl Batch {
         }
     }
 
-    pub(super) fn has_gaps(&self) -> bool {
-        !self.gaps.is_empty()
-    }
-
     pub(super) fn is_full(&self) -> bool {
         self.len == self.capacity
     }

@@ -51,7 +51,7 @@ impl<'a> Rows<'a> {
 
     pub fn fill(&mut self, batch: &mut Batch) -> Result<(), Diagnostic> {
         loop {
-            if let (Some(plain), Source::Text(text)) = (&self.plain, &mut self.reader.source) {
+            if let (Some(plain), Source::Text(text)) = (&mut self.plain, &mut self.reader.source) {
                 let (separator, rows) = (text.separator, batch.len());
                 let bytes = text.at_row().map_err(|error| within(&format!("`{}`", self.reader.header.file), error))?;
                 let length = plain.read(bytes, separator, &mut self.reader.notation, &mut self.latest, batch);
@@ -116,16 +116,31 @@ mod tests {
     fn table(rng: &mut Rng) -> String {
         let (separator, mark) = [(",", "."), (";", ","), (";", "."), ("\t", ",")][rng.usize(..4)];
         let (ending, rarity) = (["\n", "\r\n"][rng.usize(..2)], [20, 300, 3000][rng.usize(..3)]);
-        let (header, trailing) = (["note", "time", "p", "n", "x"].join(separator), separator.repeat(rng.usize(..2)));
-        let mut text = format!("{header}{ending}");
+        // With the time first and few values, lines end like earlier ones.
+        let (first, variety, steadiness) = (rng.usize(..2), [2, 1 << 40][rng.usize(..2)], [1, 30][rng.usize(..2)]);
+        let (note, stride) = ("a b".repeat([1, 20, 50][rng.usize(..3)]), [0.5, 0.125, 1e3, 333_333.0][rng.usize(..4)]);
+        let (decimals, start) = ([None, Some(3), Some(9)][rng.usize(..3)], [0.0, -20.0][rng.usize(..2)]);
+        let join = |mut cells: [String; 5]| {
+            cells.swap(0, first);
+            cells.join(separator)
+        };
+        let (header, trailing) =
+            (join(["time", "note", "p", "n", "x"].map(Into::into)), separator.repeat(rng.usize(..2)));
+        let (mut text, mut values) = (format!("{header}{ending}"), <[String; 3]>::default());
         for row in 0..rng.usize(1..400) {
-            let real = format!("{:.*}", rng.usize(..3), rng.f64() * 2e3 - 1e3);
-            let bool = ["0", "1", "true", "False"][rng.usize(..4)].into();
-            let cells = ["a b".into(), format!("{row}.5"), bool, rng.i64(-99..1 << 40).to_string(), real];
+            if row == 0 || rng.usize(..steadiness) == 0 {
+                let real = format!("{:.*}", rng.usize(..3), rng.i64(..).rem_euclid(variety) as f64 / 7.0 - 100.0);
+                values = [["0", "1", "true", "False"][rng.usize(..4)].into(), rng.i64(-1..variety).to_string(), real];
+            }
+            let time =
+                start + stride * (row - usize::from(row > 0 && rng.usize(..20 * rarity) == 0) * row.min(2)) as f64;
+            let time = decimals.map_or(time.to_string(), |decimals| format!("{time:.decimals$}"));
+            let [bool, int, real] = values.clone();
+            let cells = [time, note.clone(), bool, int, real];
             let odd = ["", "", "NaN", "#N/A", " 1 ", "\"1\"", "1", "1.234", "1,234", "# a", "1\r", "1\n", "1e2", "5\""];
             let spoilt =
                 |cell: String| if rng.usize(..rarity) == 0 { odd[rng.usize(..odd.len())].into() } else { cell };
-            let line = cells.map(|cell| cell.replace('.', mark)).map(spoilt).join(separator) + &trailing;
+            let line = join(cells.map(|cell| cell.replace('.', mark)).map(spoilt)) + &trailing;
             let odd = ["".into(), header.clone(), format!("{line}{separator}"), format!("{line}{separator}9")];
             text += if rng.usize(..rarity) == 0 { &odd[rng.usize(..odd.len())] } else { &line };
             text += ending;
@@ -162,7 +177,7 @@ mod tests {
     #[test]
     fn the_fast_way_agrees_with_the_general_one() {
         let mut total = 0;
-        for seed in 0..150 {
+        for seed in 0..200 {
             let text = table(&mut Rng::with_seed(seed));
             let found = samples(&text, true);
             assert_eq!(found, samples(&text, false), "seed {seed}");

@@ -146,10 +146,17 @@ fn consume(
 fn set_apart(stamps: &[u64], times: &mut Vec<i64>, seen: &mut Seen) {
     let mut latest = seen.span.map_or(i64::MIN, |[_, last]| last);
     times.clear();
-    times.extend(stamps.iter().map(|&stamp| {
-        latest = (stamp as i64).max(latest.saturating_add(1));
-        latest
-    }));
+    times.extend(stamps.iter().map(|&stamp| stamp as i64));
+    // Stamps never fall, so the sign bit shows a tie, and this check needs no branch.
+    let ties =
+        stamps.iter().zip(stamps.iter().skip(1)).fold(0, |ties, (a, b)| ties | b.wrapping_sub(*a).wrapping_sub(1));
+    if ties >> 63 != 0 || times.first().is_some_and(|&first| first <= latest) {
+        for time in times.iter_mut() {
+            latest = (*time).max(latest.saturating_add(1));
+            *time = latest;
+        }
+    }
+    let latest = times.last().copied().unwrap_or(latest);
     seen.samples += stamps.len() as u64;
     seen.span = seen.span.map(|[first, _]| first).or(times.first().copied()).map(|first| [first, latest]);
 }
