@@ -1,7 +1,7 @@
 """The Lustre models in JKind's `testing` folder, against JKind and Kind 2.
 
-The peers folder holds `jkind/testing`, a program `jkind/jkind.sh` that starts JKind, and perhaps `kind2`. Both peers
-need Z3 on PATH. IRONBIRD_BENCH_SECONDS sets the limit for each file of the folder, which is 60 by default.
+The peers folder holds `jkind/testing`, a program `jkind/jkind.sh` that starts JKind, and a folder `kind2` with a program
+for each version of Kind 2. Both peers need Z3 on PATH. IRONBIRD_BENCH_SECONDS sets the limit for each file of the folder, which is 60 by default.
 """
 
 import json
@@ -55,6 +55,13 @@ def jkind_verdicts(output: str) -> Verdicts:
     return {name.removesuffix("~clocked_property"): name in valid for name in valid + invalid}
 
 
+def kind2(bench: Bench, program: Path, model: Path, seconds: int) -> Command:
+    """Its dialect ends the mark of the main node with a semicolon."""
+    copy = bench.scratch / model.name
+    copy.write_text(re.sub(r"--%MAIN\b(?! *;)", "--%MAIN;", model.read_text()))
+    return [program, "-json", "--exit_code_mode", "only_errors", "--timeout", str(seconds), copy]
+
+
 def kind2_verdicts(output: str) -> Verdicts:
     answers = {one["name"]: one["answer"]["value"] for one in json.loads(output) if one["objectType"] == "property"}
     return {name: answer == "valid" for name, answer in answers.items() if answer != "unknown"}
@@ -75,12 +82,16 @@ def race(bench: Bench, model: Path, expected: tuple[int, int], at_least: int, se
         return Side(name, command, verify, exit_codes=(int(name == "ironbird" and expected[1] > 0),))
 
     peers = [side("JKind", jkind(bench, model, seconds), jkind_verdicts)]
-    if bench.peers and (kind2 := bench.peers / "kind2").exists():
-        command: Command = [kind2, "-json", "--exit_code_mode", "only_errors", "--timeout", str(seconds), model]
-        peers.append(side("Kind 2", command, kind2_verdicts))
+    for program in sorted(bench.peer("kind2").iterdir()):
+        peers.append(side(f"Kind 2 {program.name}", kind2(bench, program, model, seconds), kind2_verdicts))
     # A peer that runs out of time would do so again.
     first = [Timing(peer, time_once(peer)) for peer in peers]
-    finished = [peer for peer in peers if peer.name not in unfinished]
+    for timing in first:
+        state = "left properties undecided" if timing.side.name in unfinished else "finished"
+        print(f"{model.name}: {timing.side.name} {state} in {timing.seconds:.1f} s", file=sys.stderr)
+    # One that is far behind another peer will not catch up.
+    done = [timing for timing in first if timing.side.name not in unfinished]
+    finished = [timing.side for timing in done if timing.seconds < 2 * min(it.seconds for it in done)]
     own, *others = bench.race(side("ironbird", ours(bench, model, seconds), our_verdicts), *finished, repeats=3)
     remark = "" if finished else ", which no peer finished"
     return versus(model.name + remark, own, min(others or first, key=lambda timing: timing.seconds), at_least)
