@@ -63,7 +63,9 @@ def kind2(bench: Bench, program: Path, model: Path, seconds: int) -> Command:
 
 
 def kind2_verdicts(output: str) -> Verdicts:
-    answers = {one["name"]: one["answer"]["value"] for one in json.loads(output) if one["objectType"] == "property"}
+    """Not the checks of subranges that it adds. What it prints when time runs out is not always JSON."""
+    stated = r'"name" : "([^"]*)"[^{}]*"source" : "PropAnnot".*?"answer" : \{[^}]*"value" : "(\w+)"'
+    answers = dict(re.findall(stated, output, re.S))
     return {name: answer == "valid" for name, answer in answers.items() if answer != "unknown"}
 
 
