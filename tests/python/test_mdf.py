@@ -121,7 +121,7 @@ def test_unfinalised_and_unsorted(judge, tmp_path):
     write(path, *([Signal(RAW[:1], TIMES[:1], name=name)] for name in "xy"))
     with MDF(path) as mdf:
         (first, one), (_, other) = ((group.data_group.address, group.channel_group.address) for group in mdf.groups)
-    data = bytearray(path.read_bytes())
+    data = bytearray(path.read_bytes().replace(b"##DT", b"##TX"))
     data += bytes(-len(data) % 8)
     data[:8], data[60] = b"UnFinMF ", 5
     struct.pack_into("<QQQQB", data, first + 24, 0, one, len(data), 0, 1)
@@ -133,6 +133,84 @@ def test_unfinalised_and_unsorted(judge, tmp_path):
     )
     path.write_bytes(data + b"##DT" + struct.pack("<IQQ", 0, 24, 0) + records + b"\1\0\0")
     assert judge(["x: int", "y: int"], "always(y == 2 * x and x == round(time / 10 ms))")["fulfilled"] == 50
+
+
+def block(kind, links=(), fields=b"", length=None):
+    length = length or 24 + 8 * len(links) + len(fields)
+    whole = b"##" + kind + struct.pack(f"<IQQ{len(links)}Q", 0, length, len(links), *links) + fields
+    return whole + bytes(-len(whole) % 8)
+
+
+def abandon(path, steps=1 | 4 | 16, lists_all=True):
+    """Two groups, each in a list of two blocks with room for more. The last block of each states no length."""
+    write(path, *([Signal(np.zeros(1), TIMES[:1], name=name)] for name in "xy"))
+    with MDF(path) as mdf:
+        groups = [group.data_group.address for group in mdf.groups]
+    data = bytearray(path.read_bytes().replace(b"##DT", b"##TX"))
+    data += bytes(-len(data) % 8)
+    data[:8] = b"UnFinMF "
+    struct.pack_into("<I", data, 60, steps)
+    addresses = {}
+    for half, group in [(0, 0), (0, 1), (1, 0), (1, 1)]:
+        addresses[half, group] = len(data)
+        records = b"".join(struct.pack("<dd", n / 100, n * (group + 1)) for n in range(half * 25, half * 25 + 25))
+        data += block(b"DT", fields=records, length=24 if half else None)
+    for group, address in enumerate(groups):
+        struct.pack_into("<Q", data, address + 40, len(data))
+        links = [0, addresses[0, group], addresses[1, group] if lists_all else 0, 0]
+        data += block(b"DL", links, struct.pack("<IIQ", 1, 3, 400))
+    path.write_bytes(data)
+
+
+def test_an_unfinalised_block_ends_where_any_other_starts(judge, tmp_path):
+    abandon(tmp_path / "a.mf4")
+    assert judge(["x: int", "y: int"], "always(y == 2 * x and x == round(time / 10 ms))")["fulfilled"] == 50
+
+
+@pytest.mark.parametrize(
+    ("options", "words"), [({"lists_all": False}, "no group lists"), ({"steps": 5 | 1 << 16}, "only its writer")]
+)
+def test_an_unfinalised_file_is_never_judged_in_part(judge, tmp_path, options, words):
+    abandon(tmp_path / "a.mf4", **options)
+    assert words in judge(["x: int"], "always(x < 25)", exit_code=2)
+
+
+def test_a_value_that_a_table_lacks_is_not_its_raw_one(judge, tmp_path):
+    scaled = {"lower_0": 0, "upper_0": 9, "text_0": {"a": 2.0, "b": 0.0}, "default_addr": b""}
+    labels = {"val_0": 5, "text_0": b"Drive", "default_addr": b""}
+    raw = np.array([5, 1, 20], "u1")
+    signals = [Signal(raw, TIMES[:3], name=name, conversion=own) for name, own in [("x", scaled), ("gear", labels)]]
+    write(tmp_path / "a.mf4", signals)
+    for declaration, formula, expected in [
+        ("x: real", "x <= 10", (2, 1)),
+        ("gear: Gear", "gear == Gear.Drive", (1, 2)),
+        ("gear: int", "gear > 0", (3, 0)),
+    ]:
+        found = judge([declaration], f"always({formula})")
+        assert (found["fulfilled"], found["open"]) == expected, declaration
+
+
+def change_channel(path, position, field, value):
+    with MDF(path) as mdf:
+        channel = mdf.groups[0].channels[position]
+    data = bytearray(path.read_bytes())
+    data[channel.address + 24 + 8 * channel.links_nr + field] = value
+    path.write_bytes(data)
+
+
+def test_text_in_latin_1(judge, tmp_path):
+    table = {"text_0": "Rück", "val_0": 1, "text_1": "Vor", "val_1": 2, "val_default": 0, "links_nr": 6}
+    samples = np.frombuffer("RückVor\0".encode("latin-1"), "<u4")
+    write(tmp_path / "a.mf4", [Signal(samples, TIMES[:2], name="x", conversion=table)])
+    change_channel(tmp_path / "a.mf4", 1, field=2, value=6)
+    assert judge(["x: int"], "always(x > 0)")["fulfilled"] == 2
+
+
+def test_a_master_is_valid_whatever_its_bit_says(judge, tmp_path):
+    path = tmp_path / "a.mf4"
+    write(path, [Signal(RAW[:3], TIMES[:3], name="x", invalidation_bits=np.array([False, True, False]))])
+    change_channel(path, 0, field=12, value=2)
+    assert judge(["x: int"], "always(x >= 0)")["fulfilled"] == 2
 
 
 def test_refusals(judge, tmp_path):

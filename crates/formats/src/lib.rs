@@ -4,6 +4,7 @@ pub mod a2l;
 pub mod can;
 mod clock;
 pub mod codes;
+mod formula;
 pub mod mdf;
 pub mod names;
 pub mod number;

@@ -8,10 +8,14 @@ use crate::quantity::{Decoder, Quantity};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::Word;
 use ironbird_ir::model::Type;
+use std::borrow::Cow;
 
 const ALL_INVALID: u64 = 1;
 const HAS_INVALIDATION_BIT: u64 = 2;
 const COLUMN_MAJOR: u64 = 64;
+/// The data types of text.
+const LATIN_1: u8 = 6;
+const UTF_8: u8 = 7;
 
 #[derive(Clone)]
 pub(super) struct Channel {
@@ -34,21 +38,25 @@ pub(super) struct Channel {
 pub(super) struct Extractor {
     channel: Channel,
     conversion: Conversion,
+    /// A value without a label is the raw one: writers leave it so, where nothing is scaled.
+    is_else_raw: bool,
     decoder: Decoder,
 }
 
 impl Channel {
     pub fn new(name: String, group: usize, block: &Block) -> Self {
+        let kind = block.field(0, 1) as u8;
         Self {
             name,
             group,
-            kind: block.field(0, 1) as u8,
+            kind,
             synchronisation: block.field(1, 1) as u8,
             data_type: block.field(2, 1) as u8,
             bit_offset: block.field(3, 1) as u32,
             byte_offset: block.field(4, 4),
             bits: block.field(8, 4) as u32,
-            flags: block.field(12, 4),
+            // A master is valid, whatever its bit says.
+            flags: block.field(12, 4) & if matches!(kind, 2 | 3) { !HAS_INVALIDATION_BIT } else { u64::MAX },
             invalidation_bit: block.field(16, 4),
             composition: block.link(1),
             conversion: block.link(4),
@@ -113,7 +121,7 @@ impl Extractor {
             _ if matches!(channel.kind, 1 | 5) || channel.kind > 6 || channel.bit_offset > 7 => false,
             0..=3 => (1..=64).contains(&channel.bits),
             4 | 5 => matches!(channel.bits, 16 | 32 | 64),
-            6 | 7 => true,
+            LATIN_1 | UTF_8 => true,
             _ => false,
         };
         if !is_supported {
@@ -126,7 +134,8 @@ impl Extractor {
         }
         let (conversion, converted_unit) = Conversion::read(storage, channel.conversion)?;
         let unit = if channel.unit == 0 { converted_unit } else { storage.text(channel.unit)? };
-        Ok(Self { decoder: Decoder::new(quantity, Some(&unit))?, conversion, channel })
+        let is_else_raw = conversion.is_verbal() && !matches!(quantity.ty, Type::Enum(_));
+        Ok(Self { decoder: Decoder::new(quantity, Some(&unit))?, conversion, is_else_raw, channel })
     }
 
     /// None if the sample is invalid. `number` counts the group's records from 0.
@@ -136,9 +145,13 @@ impl Extractor {
         if flags & ALL_INVALID != 0 || (flags & HAS_INVALIDATION_BIT != 0 && is_marked()) {
             return Ok(None);
         }
+        if self.channel.data_type >= LATIN_1 && !self.channel.is_virtual() {
+            return self.decode(self.conversion.apply(Physical::Text(self.text(record).trim())));
+        }
         let raw = self.raw(record, number);
         match self.conversion.apply(raw) {
-            Physical::Text(label) if !matches!(raw, Physical::Text(_)) => self.labelled(label, raw),
+            Physical::Text(label) => self.labelled(label, raw),
+            Physical::Undefined if self.is_else_raw => self.decode(raw),
             physical => self.decode(physical),
         }
     }
@@ -148,6 +161,7 @@ impl Extractor {
             Physical::Integer(value) => self.decoder.integer(value).map(Some),
             Physical::Real(value) => self.decoder.real(value),
             Physical::Text(text) => self.decoder.text(text, &mut Notation::POINT.clone()),
+            Physical::Undefined => Ok(None),
         }
     }
 
@@ -162,16 +176,25 @@ impl Extractor {
         }
     }
 
-    fn raw<'r>(&self, record: &'r [u8], number: u64) -> Physical<'r> {
-        let Channel { data_type, bits, bit_offset, byte_offset, .. } = self.channel;
+    fn bytes<'r>(&self, record: &'r [u8]) -> &'r [u8] {
+        &record[self.channel.byte_offset as usize..][..self.channel.size()]
+    }
+
+    fn text<'r>(&self, record: &'r [u8]) -> Cow<'r, str> {
+        let bytes = self.bytes(record).split(|&byte| byte == 0).next().unwrap_or_default();
+        if self.channel.data_type == LATIN_1 {
+            encoding_rs::mem::decode_latin1(bytes)
+        } else {
+            String::from_utf8_lossy(bytes)
+        }
+    }
+
+    fn raw(&self, record: &[u8], number: u64) -> Physical<'static> {
+        let Channel { data_type, bits, bit_offset, .. } = self.channel;
         if self.channel.is_virtual() {
             return Physical::Integer(number.into());
         }
-        let bytes = &record[byte_offset as usize..][..self.channel.size()];
-        if data_type >= 6 {
-            let text = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-            return Physical::Text(std::str::from_utf8(text).unwrap_or("\u{fffd}").trim());
-        }
+        let bytes = self.bytes(record);
         let push = |value: u128, byte: &u8| value << 8 | u128::from(*byte);
         let all = if data_type % 2 == 0 { bytes.iter().rev().fold(0, push) } else { bytes.iter().fold(0, push) };
         let top = ((all >> bit_offset) as u64) << (64 - bits);

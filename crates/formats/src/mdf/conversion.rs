@@ -1,8 +1,8 @@
 //! From a channel's raw values to physical ones.
 
 use super::block::{Block, Storage};
-use super::formula::Formula;
 use super::{bad_mdf, damaged};
+use crate::formula::Formula;
 use ironbird_diagnostic::Diagnostic;
 
 /// Of conversions within conversions, and of all that one channel has.
@@ -14,6 +14,8 @@ pub(super) enum Physical<'a> {
     Integer(i128),
     Real(f64),
     Text(&'a str),
+    /// A table has no entry for the raw value.
+    Undefined,
 }
 
 pub(super) enum Conversion {
@@ -40,6 +42,7 @@ pub(super) enum Conversion {
     },
     Number(f64),
     Label(String),
+    Undefined,
 }
 
 impl Conversion {
@@ -53,11 +56,12 @@ impl Conversion {
         let x = match raw {
             Physical::Integer(value) => value as f64,
             Physical::Real(value) => value,
-            Physical::Text(_) => f64::NAN,
+            Physical::Text(_) | Physical::Undefined => f64::NAN,
         };
         Physical::Real(match self {
             Self::Identity => return raw,
             Self::Label(text) => return Physical::Text(text),
+            Self::Undefined => return Physical::Undefined,
             Self::Number(value) => *value,
             Self::Texts { keys, otherwise } => {
                 let found = keys.iter().find(|(key, _)| matches!(raw, Physical::Text(text) if text == key));
@@ -82,9 +86,20 @@ impl Conversion {
     /// Whether some raw values are scaled, so that none can stand for itself.
     pub fn scales(&self) -> bool {
         match self {
-            Self::Identity | Self::Label(_) => false,
+            Self::Identity | Self::Label(_) | Self::Undefined => false,
             Self::Ranges { ranges, otherwise } => otherwise.scales() || ranges.iter().any(|(.., then)| then.scales()),
             _ => true,
+        }
+    }
+
+    /// Whether it gives nothing but labels.
+    pub fn is_verbal(&self) -> bool {
+        match self {
+            Self::Label(_) | Self::Undefined => true,
+            Self::Ranges { ranges, otherwise } => {
+                otherwise.is_verbal() && ranges.iter().all(|(.., then)| then.is_verbal())
+            }
+            _ => false,
         }
     }
 }
@@ -129,6 +144,16 @@ impl Loader<'_> {
         self.conversion(&block, &values, depth + 1)
     }
 
+    /// In a table of values or ranges, a link to nothing means no value, and not the raw one.
+    fn entry(&mut self, address: u64, depth: usize) -> Result<Conversion, Diagnostic> {
+        match self.load(address, depth)? {
+            Conversion::Identity if address == 0 || self.storage.header(address)?.0 != *b"CC" => {
+                Ok(Conversion::Undefined)
+            }
+            conversion => Ok(conversion),
+        }
+    }
+
     fn conversion(&mut self, block: &Block, values: &[f64], depth: usize) -> Result<Conversion, Diagnostic> {
         let (kind, storage) = (block.field(0, 1), self.storage);
         let reference = |index: usize| block.link(4 + index);
@@ -154,9 +179,9 @@ impl Loader<'_> {
             (7 | 8, _) => {
                 let rows = values.chunks_exact(kind as usize - 6).enumerate();
                 let ranges =
-                    rows.map(|(index, row)| Ok((row[0], row[row.len() - 1], self.load(reference(index), depth)?)));
+                    rows.map(|(index, row)| Ok((row[0], row[row.len() - 1], self.entry(reference(index), depth)?)));
                 let ranges: Vec<_> = ranges.collect::<Result<_, Diagnostic>>()?;
-                Conversion::Ranges { otherwise: Box::new(self.load(reference(ranges.len()), depth)?), ranges }
+                Conversion::Ranges { otherwise: Box::new(self.entry(reference(ranges.len()), depth)?), ranges }
             }
             (9, [values @ .., otherwise]) => {
                 let keys = values

@@ -34,14 +34,20 @@ pub(super) struct Stream {
     position: usize,
 }
 
+/// The blocks that a data group's records are in.
+pub(super) struct Listing {
+    /// Each with the block of its invalidation bytes, or 0.
+    pub blocks: Vec<(u64, u64)>,
+    /// The invalidation bytes do not follow each record's values.
+    is_apart: bool,
+}
+
 impl Mdf {
-    /// The records, and the invalidation bytes if they are stored apart.
-    pub(super) fn streams(&self, group: &Group) -> Result<(Stream, Option<Stream>), Diagnostic> {
-        let stream = |extents| Stream { storage: self.storage.clone(), extents, buffer: Vec::new(), position: 0 };
+    /// `data` is a data group's link.
+    pub(super) fn listing(&self, data: u64) -> Result<Listing, Diagnostic> {
         let kind_at =
             |address| if address == 0 { Ok([0; 2]) } else { self.storage.header(address).map(|header| header.0) };
-        let first =
-            if kind_at(group.data)? == *b"HL" { self.storage.block(group.data, &[b"HL"])?.link(0) } else { group.data };
+        let first = if kind_at(data)? == *b"HL" { self.storage.block(data, &[b"HL"])?.link(0) } else { data };
         let kind = kind_at(first)?;
         let mut blocks = Vec::new();
         match &kind {
@@ -55,37 +61,42 @@ impl Mdf {
             _ => blocks.push((first, 0)),
         }
         blocks.retain(|&(address, _)| address != 0);
+        let is_apart =
+            matches!(&kind, b"LD" | b"DV") || (kind == *b"DZ" && self.storage.bytes(first + HEADER, 2)? == b"DV");
+        Ok(Listing { blocks, is_apart })
+    }
+
+    /// The records, and the invalidation bytes if they are stored apart.
+    pub(super) fn streams(&self, group: &Group) -> Result<(Stream, Option<Stream>), Diagnostic> {
+        let stream = |extents| Stream { storage: self.storage.clone(), extents, buffer: Vec::new(), position: 0 };
+        let Listing { blocks, is_apart } = self.listing(group.data)?;
         let (mut values, mut marks) = (VecDeque::new(), VecDeque::new());
         for (index, &(address, invalidation)) in blocks.iter().enumerate() {
-            let extent = self.extent(address, index + 1 == blocks.len())?;
+            let is_last = index + 1 == blocks.len();
+            let extent = self.extent(address, is_last)?;
             let (Extent::Plain { length, .. } | Extent::Packed { length, .. } | Extent::Zeros { length }) = extent;
             let length = (length / group.data_bytes.max(1) as u64).saturating_mul(group.invalidation_bytes as u64);
             values.push_back(extent);
             marks.push_back(if invalidation == 0 {
                 Extent::Zeros { length }
             } else {
-                self.extent(invalidation, false)?
+                self.extent(invalidation, is_last)?
             });
         }
-        let is_apart =
-            matches!(&kind, b"LD" | b"DV") || (kind == *b"DZ" && self.storage.bytes(first + HEADER, 2)? == b"DV");
         Ok((stream(values), is_apart.then(|| stream(marks))))
     }
 
     fn extent(&self, address: u64, is_last: bool) -> Result<Extent, Diagnostic> {
         let (kind, stated, _) = self.storage.header(address)?;
         let start = address + HEADER;
-        match (&kind, self.starts.as_ref().filter(|_| is_last)) {
-            (b"DZ", _) => {
+        match &kind {
+            b"DZ" => {
                 Ok(Extent::Packed { address, length: little_endian(&self.storage.bytes(start, ZIP_FIELDS)?, 8, 8) })
             }
-            (b"DT" | b"DV" | b"DI", None) => {
-                Ok(Extent::Plain { address: start, length: stated.saturating_sub(HEADER) })
-            }
-            (b"DT" | b"DV" | b"DI", Some(starts)) => {
-                let end =
-                    starts.range(start..).next().map_or(self.storage.length, |&next| next.min(self.storage.length));
-                Ok(Extent::Plain { address: start, length: end - start })
+            b"DT" | b"DV" | b"DI" => {
+                let unfinalised = self.unfinalised.as_ref().filter(|_| is_last);
+                let length = unfinalised.map_or(stated, |file| file.length(&self.storage, address, stated));
+                Ok(Extent::Plain { address: start, length: length.saturating_sub(HEADER) })
             }
             _ => Err(damaged(format!("the block at byte {address} holds no records"))),
         }

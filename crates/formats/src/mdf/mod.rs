@@ -4,10 +4,10 @@ mod block;
 mod channel;
 mod conversion;
 mod data;
-mod formula;
 mod merge;
 mod records;
 mod structure;
+mod unfinalised;
 
 pub use merge::Samples;
 pub use structure::Mdf;

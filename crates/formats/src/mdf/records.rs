@@ -31,7 +31,7 @@ impl<'a> Records<'a> {
             return Err(bad_mdf("a group has records of over 256 MiB, or over 1,000,000,000 empty ones"));
         }
         let (values, marks) = mdf.streams(group)?;
-        Ok(Self { group, values, marks, may_break_off: mdf.is_unfinalised, read: 0 })
+        Ok(Self { group, values, marks, may_break_off: mdf.unfinalised.is_some(), read: 0 })
     }
 
     fn size(&self) -> usize {

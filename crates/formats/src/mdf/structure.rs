@@ -1,7 +1,8 @@
 //! A file's groups and channels.
 
-use super::block::{Block, Storage, little_endian};
+use super::block::{Block, Storage};
 use super::channel::Channel;
+use super::unfinalised::Unfinalised;
 use super::{bad_mdf, damaged};
 use crate::codes;
 use crate::names::{Index, key};
@@ -10,9 +11,6 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::sync::Arc;
 
-/// What an unfinalised file says that it has left undone.
-const STALE_COUNTS: u64 = 1;
-const STALE_LENGTH: u64 = 4;
 const VARIABLE_LENGTH: u64 = 1;
 const REMOTE_MASTER: u64 = 8;
 
@@ -20,9 +18,7 @@ pub struct Mdf {
     pub(super) storage: Storage,
     pub(super) groups: Vec<Group>,
     pub(super) channels: Vec<Channel>,
-    pub(super) is_unfinalised: bool,
-    /// Where blocks are known to start, if a data block's own length cannot be trusted.
-    pub(super) starts: Option<BTreeSet<u64>>,
+    pub(super) unfinalised: Option<Unfinalised>,
     index: Index,
 }
 
@@ -52,16 +48,20 @@ impl Mdf {
                 identity[8..16].split(|&byte| byte == 0).next().unwrap_or_default().trim_ascii().escape_ascii();
             return Err(bad_mdf(format!("it is MDF {version}, and ironbird reads MDF 4")).hint("convert it to MDF 4"));
         }
-        let undone = little_endian(&identity, 60, 2);
-        let (is_unfinalised, starts) =
-            (identity.starts_with(b"UnFinMF"), (undone & STALE_LENGTH != 0).then(BTreeSet::new));
+        let unfinalised = Unfinalised::of(&storage, &identity)?;
         let (groups, channels, index) = Default::default();
-        let mut mdf = Self { storage, groups, channels, is_unfinalised, starts, index };
+        let mut mdf = Self { storage, groups, channels, unfinalised, index };
         let header = mdf.storage.block(64, &[b"HD"])?;
-        mdf.note(&header);
         let mut seen = HashSet::new();
         for (_, data_group) in mdf.storage.chain(header.link(0), b"DG")? {
-            mdf.add_groups(&data_group, !is_unfinalised && undone & STALE_COUNTS == 0, &mut seen)?;
+            mdf.add_groups(&data_group, &mut seen)?;
+        }
+        if let Some(unfinalised) = &mdf.unfinalised {
+            let mut listed = Vec::new();
+            for first in BTreeSet::from_iter(mdf.groups.iter().map(|group| group.data)) {
+                listed.extend(mdf.listing(first)?.blocks.into_iter().map(|(values, _)| values));
+            }
+            unfinalised.check_all_are_among(listed)?;
         }
         // A calibration tool puts the device after a backslash.
         mdf.index =
@@ -69,12 +69,7 @@ impl Mdf {
         Ok(mdf)
     }
 
-    fn note(&mut self, block: &Block) {
-        self.starts.iter_mut().for_each(|starts| starts.extend(&block.links));
-    }
-
-    fn add_groups(&mut self, data_group: &Block, counted: bool, seen: &mut HashSet<u64>) -> Result<(), Diagnostic> {
-        self.note(data_group);
+    fn add_groups(&mut self, data_group: &Block, seen: &mut HashSet<u64>) -> Result<(), Diagnostic> {
         let blocks = self.storage.chain(data_group.link(1), b"CG")?;
         let size = |block: &Block| {
             (block.field(16, 2) & VARIABLE_LENGTH == 0).then(|| (block.field(24, 4) + block.field(28, 4)) as usize)
@@ -82,7 +77,6 @@ impl Mdf {
         let record_sizes =
             Arc::new(HashMap::from_iter(blocks.iter().map(|(_, block)| (block.field(0, 8), size(block)))));
         for (address, block) in &blocks {
-            self.note(block);
             self.add_channels(block.link(1), seen)?;
             self.groups.push(Group {
                 address: *address,
@@ -91,7 +85,7 @@ impl Mdf {
                 id: block.field(0, 8),
                 id_size: data_group.field(0, 1) as usize,
                 record_sizes: Arc::clone(&record_sizes),
-                count: counted.then(|| block.field(8, 8)),
+                count: self.unfinalised.is_none().then(|| block.field(8, 8)),
                 data_bytes: block.field(24, 4) as usize,
                 invalidation_bytes: block.field(28, 4) as usize,
                 master: if block.field(16, 2) & REMOTE_MASTER == 0 { *address } else { block.link(6) },
@@ -108,7 +102,6 @@ impl Mdf {
                 if !seen.insert(address) {
                     return Err(damaged(format!("the channel at byte {address} is listed twice")));
                 }
-                self.note(&block);
                 if block.link(1) != 0 && self.storage.header(block.link(1))?.0 == *b"CN" {
                     lists.push(block.link(1));
                 }
