@@ -30,7 +30,7 @@ def test_every_object_is_understood(document, tmp_path, path):
     names = re.findall(r"/begin\s+(?:MEASUREMENT|CHARACTERISTIC|AXIS_PTS)\s+([\w.\[\]]+)", text)
     project(tmp_path, path, "".join(f"check cal.`{name}`.no_such_label == 0\n" for name in names))
     said = [diagnostic["message"] for diagnostic in document("check", exit_code=2 if names else 0)["diagnostics"]]
-    understood = r"has no label|is a text$|is of the kind FORM$|is reached through a pointer$|has a \w+ block$"
+    understood = r"has no label|is a text$|is more than .* on X1$|is reached through a pointer$|has a \w+ block$"
     for message in said:
         # Some of these files are incomplete on purpose.
         if missing := re.search(r"`([^`]+)`, which is not defined$", message):

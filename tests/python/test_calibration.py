@@ -33,6 +33,9 @@ AGREED = {
     "run 1 tick; set ecu.u = 1": "ecu.y == 2 and ecu.seen[0] == 1 and ecu.seen[5] == 131",
 }
 
+TENTHS = 'LINEAR "%.1" "" COEFFS_LINEAR 0.1 0'
+FORM = 'FORM "%.1" "" /begin FORMULA {} /end FORMULA'
+
 
 @pytest.fixture
 def project(document, tmp_path):
@@ -178,7 +181,11 @@ def test_a_calibration_outlasts_an_init_that_sets_defaults(project):
         ("ecu.a2l", "0 99.96", "0 99,96", "IB1811", "in place of a number"),
         ("ecu.a2l", "CHARACTERISTIC Trim", "CHARACTERISTIC Gain", "IB1811", "a second time"),
         ("ecu.a2l", "common\\conversions", "ecu", "IB1811", "include each other"),
-        ("common/conversions.a2l", 'LINEAR "%.1"', 'FORM "%.1"', "IB1812", "FORM"),
+        ("common/conversions.a2l", TENTHS, FORM.format('"sqrt(X1)"'), "IB1812", "`sqrt(X1)`"),
+        ("common/conversions.a2l", TENTHS, FORM.format('"X1 ^ 2"'), "IB1812", "`X1 ^ 2`"),
+        ("common/conversions.a2l", TENTHS, FORM.format('"X1 / 10"'), "IB1814", "no single raw one"),
+        ("ecu.a2l", "0 99.96", '0 99.96 SYMBOL_LINK "Gain" -2', "IB1812", "before its symbol"),
+        ("ecu.a2l", "0 99.96", "0 99.96 ERROR_MASK 0x8000", "IB1812", "ERROR_MASK"),
         ("ecu.ib", "Mode = ecu.style", "Gain = ecu.weights", "IB1813", "3 values"),
         ("ecu.ib", "Mode = ecu.style", "Gain = ecu.y", "IB1813", "only to a parameter"),
         ("ecu.ib", "Mode = ecu.style", "Gain = ecu.style", "IB1813", "no label `Eco`"),
@@ -188,6 +195,39 @@ def test_a_calibration_outlasts_an_init_that_sets_defaults(project):
 def test_refused_files(project, file, old, new, code, words):
     found, message = only_error(project("check", "tune cal.Gain = 1", exit_code=2, edit=(file, old, new)))
     assert (found, words in message) == (code, True), message
+
+
+def test_a_formula_reads_and_its_inverse_calibrates(project):
+    edit = "common/conversions.a2l", TENTHS, FORM.format('"(X1 - 5) / 10 + 0.5" FORMULA_INV "-(-10 * X1)"')
+    steps = "tune cal.Gain = 1.52; set ecu.u = 2; run 1 tick; check cal.Gain == 1.5 and cal.Demand == 3"
+    project("run", steps, "--profile", "mil,sil", edit=edit)
+
+
+def test_a_status_code_is_neither_read_nor_written_as_a_value(project):
+    table = '/begin COMPU_VTAB_RANGE Codes "" 2 900 999 "Off" -10 -10 "Open circuit" /end COMPU_VTAB_RANGE'
+    edit = "common/conversions.a2l", f"{TENTHS} /end COMPU_METHOD"
+    edit += (f"{TENTHS} STATUS_STRING_REF Codes /end COMPU_METHOD {table}",)
+    scenarios = [f"set ecu.u = {u}; check cal.Demand == {2 * u} for 1 tick" for u in (-1, -0.5, 1, 45, 50)]
+    cases = project("run", scenarios, "--profile", "sil", exit_code=4, edit=edit)["cases"]
+    assert [case["verdict"] for case in cases] == ["passed", "error", "passed", "error", "passed"]
+    assert "0..89.9" in only_error(project("check", "tune cal.Gain = 90", exit_code=2))[1]
+
+
+def test_a_flaw_in_one_link_spoils_that_object_alone(project):
+    project("run", "check cal.Gain == 2", edit=("ecu.a2l", '"pair" 2', '"pair" -2'))
+
+
+def test_structures_that_expand_beyond_the_limit(project):
+    edit = "ecu.a2l", 'axles "" Axle 0 MATRIX_DIM 2', f'{"a" * 100_000} "" Axle 0 MATRIX_DIM 60000'
+    assert "256 MiB" in only_error(project("check", "check true", exit_code=2, edit=edit))[1]
+
+
+@pytest.mark.parametrize(("encoding", "is_read"), [("cp1252", True), ("utf-8-sig", True), ("utf-8", False)])
+def test_units_beyond_ascii(project, tmp_path, encoding, is_read):
+    path = tmp_path / "common/conversions.a2l"
+    path.write_text(path.read_text().replace('"ms"', '"µs"').replace("LINEAR 10 0", "LINEAR 10000 0"), encoding)
+    done = project("check", "tune cal.Delay = 1 ms", exit_code=0 if is_read else 2)
+    assert is_read or "save it with a byte order mark" in only_error(done)[1]
 
 
 def test_the_evidence_names_included_files(project, tmp_path):

@@ -4,3 +4,10 @@
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned()
 }
+
+/// What a message adds about a text that does not fit, if UTF-8 read as Windows-1252 would look so, as `Â°C` does.
+pub fn doubt(text: &str) -> &'static str {
+    let (bytes, _, is_lossy) = encoding_rs::WINDOWS_1252.encode(text);
+    let is_garbled = !text.is_ascii() && !is_lossy && str::from_utf8(&bytes).is_ok();
+    if is_garbled { "; if its file is UTF-8, save it with a byte order mark" } else { "" }
+}

@@ -95,7 +95,10 @@ impl Conversion {
         if from.split_whitespace().collect::<String>() == to.split_whitespace().collect::<String>() {
             return Ok(Self::NONE);
         }
-        let known = |text| parse(text).ok_or_else(|| format!("`{text}` is not a unit that ironbird can convert"));
+        let known = |text| {
+            parse(text)
+                .ok_or_else(|| format!("`{text}` is not a unit that ironbird can convert{}", crate::text::doubt(text)))
+        };
         let (source, target) = (known(from)?, known(to)?);
         // Loggers write an engine's speed either way.
         if [[from, to], [to, from]].iter().any(|[a, b]| parse(a) == parse("rpm") && parse(b) == parse("1/min")) {

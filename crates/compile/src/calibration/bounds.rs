@@ -1,7 +1,7 @@
-//! What a characteristic may be: within the A2L's limits, its table and its data type.
+//! What a characteristic may be: within the A2L's limits, its table and its data type, and no status code.
 
 use super::scale::Scale;
-use ironbird_formats::a2l::Variable;
+use ironbird_formats::a2l::{Conversion, Variable};
 use ironbird_ir::calibration::{Curve, Number};
 use ironbird_ir::model::Type;
 use ironbird_ir::{Range, Value, Word};
@@ -25,13 +25,16 @@ impl Bounds {
         if !conversion.choices.is_empty() {
             let mut choices = conversion.choices.clone();
             choices.retain(|(physical, raw)| {
-                (limits[0]..=limits[1]).contains(physical) && (least..=greatest).contains(raw)
+                (limits[0]..=limits[1]).contains(physical)
+                    && (least..=greatest).contains(raw)
+                    && !conversion.statuses.iter().any(|&(from, to)| (from..=to).contains(raw))
             });
             let bounds = Self { to_raw: Curve::nearest(&choices), physical: limits, raw: [least, greatest] };
             return (!choices.is_empty()).then_some(bounds).ok_or(NO_VALUE);
         }
         let to_raw = conversion.raw.clone().ok_or("its conversion gives a physical value no single raw one")?;
         let raw = limits.map(|limit| to_raw.at(limit).clamp(least, greatest));
+        let raw = without_statuses(conversion, raw).ok_or(NO_VALUE)?;
         let physical = [0, 1]
             .map(|end| if raw[end] == to_raw.at(limits[end]) { limits[end] } else { conversion.physical.at(raw[end]) });
         let mut raw = [raw[0].min(raw[1]), raw[0].max(raw[1])];
@@ -65,4 +68,13 @@ impl Bounds {
             }
         }
     }
+}
+
+/// Narrows the raw limits to their widest stretch that holds no status code.
+fn without_statuses(conversion: &Conversion, ends: [f64; 2]) -> Option<[f64; 2]> {
+    let (from, to) = (ends[0].min(ends[1]) - SLACK, ends[0].max(ends[1]) + SLACK);
+    let stretches = conversion.numeric(from, to, |code| code - 1.0, |code| code + 1.0);
+    let [least, greatest] =
+        stretches.into_iter().max_by(|one, other| (one[1] - one[0]).total_cmp(&(other[1] - other[0])))?;
+    Some(ends.map(|end| end.clamp(least, greatest)))
 }

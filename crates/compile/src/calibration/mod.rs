@@ -155,7 +155,7 @@ impl Builder<'_> {
         match (named.code, &named.tie) {
             (Some(_), _) => {
                 let place = self.add_signals(blueprint(Role::Var), shape, &[])?;
-                let reading = vec![named.variable.conversion.physical.clone(), named.scale.reading()];
+                let reading = vec![named.variable.conversion.reading(), named.scale.reading()];
                 self.bind_in_c(named, &place, Flow::Output, reading).map(|()| place)
             }
             (None, Some(tie)) if named.is_measurement => Ok(tie.clone()),

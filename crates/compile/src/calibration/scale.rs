@@ -5,6 +5,7 @@ use ironbird_diagnostic::Diagnostic;
 use ironbird_formats::a2l::Variable;
 use ironbird_formats::a2l::codes::BAD_TIE;
 use ironbird_formats::names::key;
+use ironbird_formats::text;
 use ironbird_formats::unit::Conversion;
 use ironbird_ir::Word;
 use ironbird_ir::calibration::{Curve, Number};
@@ -44,7 +45,7 @@ impl Scale {
                 scale.match_variants(&model.enums[id].variants, &conversion.labels).map_err(misfit)?
             }
             (_, Some(own), Some(other)) if !is_same(own, other) => {
-                return Err(misfit(format!("it is in {own}, and that is in {other}")));
+                return Err(misfit(format!("it is in {own}, and that is in {other}{}", text::doubt(own))));
             }
             _ => {}
         }

@@ -110,9 +110,13 @@ impl<'a> Builder<'a> {
             let clash = signals().filter(|local| local.role == Role::Local).find_map(|local| {
                 signals().find_map(|other| {
                     let (from, to) = (local.unit.as_ref()?, other.unit.as_ref()?);
-                    let differs = Conversion::between(from, to).ok()? != Conversion::NONE;
-                    differs
-                        .then(|| format!("the column `{}` is in {from}, but `{}` is in {to}", local.name, other.name))
+                    // A unit that is unknown may be the same, but one that is garbled hides a known one.
+                    let doubt = ironbird_formats::text::doubt(to);
+                    let differs =
+                        Conversion::between(from, to).map_or(!doubt.is_empty(), |found| found != Conversion::NONE);
+                    differs.then(|| {
+                        format!("the column `{}` is in {from}, but `{}` is in {to}{doubt}", local.name, other.name)
+                    })
                 })
             });
             if let Some(message) = clash {

@@ -3,7 +3,9 @@
 use super::Description;
 use super::blocks::{Block, Parsed};
 use super::codes::{BAD_A2L, UNSUPPORTED_OBJECT};
-use ironbird_ir::calibration::Curve;
+use crate::formula::Formula;
+use crate::quantity::brief;
+use ironbird_ir::calibration::{Curve, Operator};
 
 #[derive(Clone, Debug)]
 pub struct Conversion {
@@ -16,12 +18,38 @@ pub struct Conversion {
     pub choices: Vec<(f64, f64)>,
     /// Of a verbal conversion, whose physical values are its raw ones: each label with its least and greatest.
     pub labels: Vec<(String, f64, f64)>,
+    /// The ranges of raw values that are status codes, and so have no physical value. Their starts rise.
+    pub statuses: Vec<(f64, f64)>,
     pub unit: Option<String>,
 }
 
 impl Conversion {
     fn of(physical: Curve, raw: Option<Curve>) -> Self {
-        Self { physical, raw, span: None, choices: Vec::new(), labels: Vec::new(), unit: None }
+        Self { physical, raw, span: None, choices: Vec::new(), labels: Vec::new(), statuses: Vec::new(), unit: None }
+    }
+
+    /// From a raw value that a controller holds to the physical one, which for a status code is NaN.
+    pub fn reading(&self) -> Curve {
+        if self.statuses.is_empty() {
+            return self.physical.clone();
+        }
+        let stretches = self.numeric(f64::MIN, f64::MAX, f64::next_down, f64::next_up);
+        let ones = stretches.into_iter().map(|[least, greatest]| (least, greatest, Curve::Number(1.0)));
+        Curve::Binary(Operator::Mul, Box::new([self.physical.clone(), Curve::ranges(ones, f64::NAN)]))
+    }
+
+    /// The stretches from one raw value to another that hold no status code, given a code's neighbours.
+    pub fn numeric(&self, mut from: f64, to: f64, below: fn(f64) -> f64, above: fn(f64) -> f64) -> Vec<[f64; 2]> {
+        let mut stretches = Vec::new();
+        for &(least, greatest) in &self.statuses {
+            if least <= to && greatest >= from {
+                stretches.push([from, below(least)]);
+                from = above(greatest);
+            }
+        }
+        stretches.push([from, to]);
+        stretches.retain(|[least, greatest]| least <= greatest);
+        stretches
     }
 
     fn identical() -> Self {
@@ -63,6 +91,7 @@ impl Description {
                 }
                 Conversion::rational(rest)
             }
+            "FORM" => algebraic(method)?,
             "TAB_INTP" => tabular(table()?, true)?,
             "TAB_NOINTP" => tabular(table()?, false)?,
             "TAB_VERB" => Conversion { labels: labels(table()?)?, ..Conversion::identical() },
@@ -72,8 +101,21 @@ impl Description {
             Some(unit) => self.definition("unit", unit, method)?.own().text(2)?,
             None => method.own().text(4)?,
         };
-        Ok(Conversion { unit: Some(unit.into()), ..conversion })
+        let statuses = method.option("STATUS_STRING_REF")?.map(|name| labels(self.definition("table", name, method)?));
+        let mut statuses =
+            Vec::from_iter(statuses.transpose()?.into_iter().flatten().map(|(_, least, greatest)| (least, greatest)));
+        statuses.sort_by(|one, other| one.0.total_cmp(&other.0));
+        Ok(Conversion { unit: Some(unit.into()), statuses, ..conversion })
     }
+}
+
+/// It can be calibrated only if the file gives its inverse.
+fn algebraic(method: &Block) -> Parsed<Conversion> {
+    let block = method.inner("FORMULA").next().ok_or_else(|| method.error(BAD_A2L, "lacks FORMULA"))?;
+    let (text, curve) = (block.own().text(0)?, |text| Formula::parse(text)?.curve());
+    let cause = || format!("has the formula `{}`, which is more than `+ - * /` on X1", brief(text));
+    let physical = curve(text).ok_or_else(|| method.error(UNSUPPORTED_OBJECT, &cause()))?;
+    Ok(Conversion::of(physical, block.option("FORMULA_INV")?.and_then(curve)))
 }
 
 /// The position of each row's first word.

@@ -6,6 +6,7 @@ use ironbird_diagnostic::Diagnostic;
 use rustc_hash::FxHashMap;
 
 const MOST_OBJECTS: usize = 1_000_000;
+const MOST_BYTES: usize = 256 << 20;
 const DEEPEST_STRUCTURE: usize = 32;
 pub(super) const AXES: [&str; 5] = ["x", "y", "z", "z4", "z5"];
 
@@ -26,7 +27,6 @@ pub struct Object {
     /// As C spells it.
     pub symbol: String,
     pub is_measurement: bool,
-    pub(super) offset: u64,
     /// The block that describes it.
     pub(super) block: usize,
     /// It is this axis of that block, and not its values.
@@ -75,7 +75,7 @@ impl Description {
                 return Err(block.error(BAD_A2L, "is defined twice, in different ways"));
             }
         }
-        let mut lister = Lister { description: &description, objects: Vec::new(), visits: 0 };
+        let mut lister = Lister { description: &description, objects: Vec::new(), visits: 0, bytes: 0 };
         (0..description.blocks.len()).try_for_each(|index| lister.top(index))?;
         description.objects = lister.objects;
         description.index_names()?;
@@ -125,6 +125,8 @@ struct Lister<'a> {
     description: &'a Description,
     objects: Vec<Object>,
     visits: usize,
+    /// Of the names and parameters that components have repeated.
+    bytes: usize,
 }
 
 impl Lister<'_> {
@@ -135,12 +137,8 @@ impl Lister<'_> {
         }
         let name = block.own().text(0)?;
         let mapped = || block.inner("IF_DATA").find_map(|data| data.after("LINK_MAP")?.text(0).ok());
-        let (symbol, offset) = match block.after("SYMBOL_LINK") {
-            Some(link) => (link.text(0)?, link.whole(1)?),
-            None => (mapped().unwrap_or(name), 0),
-        };
-        let object =
-            Object { name: name.into(), symbol: spelt_for_c(symbol), offset, block: index, ..Object::default() };
+        let symbol = block.option("SYMBOL_LINK")?.or_else(mapped).unwrap_or(name);
+        let object = Object { name: name.into(), symbol: spelt_for_c(symbol), block: index, ..Object::default() };
         if &*block.kind == "INSTANCE" {
             self.typed(Object { instance: Some(index), ..object }, block, block.own().text(2)?, 0)
         } else {
@@ -178,18 +176,26 @@ impl Lister<'_> {
         }
         for element in 0..repeats.iter().fold(1, |count: u64, &size| count.saturating_mul(size)) {
             self.visits += 1 + definition.blocks.len();
-            if self.visits > MOST_OBJECTS || depth > DEEPEST_STRUCTURE {
-                return Err(user.error(BAD_A2L, "holds itself, or expands to over 1,000,000 objects"));
-            }
+            self.bytes += repeats.len();
+            self.check_size(user, depth)?;
             let subscript = subscript(&repeats, element);
             for component in definition.inner("STRUCTURE_COMPONENT") {
                 let name = component.own().text(0)?;
                 let member = component.option("SYMBOL_TYPE_LINK")?.unwrap_or(name);
                 let (name, symbol) =
                     (format!("{}{subscript}.{name}", object.name), format!("{}{subscript}.{member}", object.symbol));
+                self.bytes += name.len() + symbol.len() + component.own().words.len();
+                self.check_size(user, depth)?;
                 let inner = Object { name, symbol: spelt_for_c(&symbol), ..object.clone() };
                 self.typed(inner, component, component.own().text(1)?, depth + 1)?;
             }
+        }
+        Ok(())
+    }
+
+    fn check_size(&self, user: &Block, depth: usize) -> Parsed<()> {
+        if self.visits > MOST_OBJECTS || self.bytes > MOST_BYTES || depth > DEEPEST_STRUCTURE {
+            return Err(user.error(BAD_A2L, "holds itself, or expands to over 1,000,000 objects or 256 MiB of names"));
         }
         Ok(())
     }

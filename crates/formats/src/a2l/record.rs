@@ -74,6 +74,9 @@ impl Description {
         {
             return unsupported(block, &format!("has a {kind} block"));
         }
+        if block.after("ERROR_MASK").map_or(Ok(0), |mask| mask.whole(0))? != 0 {
+            return unsupported(block, "has an ERROR_MASK, so some of its raw values are no values");
+        }
         let axis = object.axis.and_then(|axis| block.inner("AXIS_DESCR").nth(axis));
         let mut head = head(axis.unwrap_or(block))?;
         let (shape, mut record) = self.record(object, block)?;
@@ -129,8 +132,18 @@ impl Description {
             }
             (sizes, record.x_is_fastest) = (object.repeats.clone(), object.order.as_deref() != Some("COLUMN_DIR"));
         }
-        (record.offset, record.fields[record.own].count) = (object.offset, count(&sizes, block)?);
+        (record.offset, record.fields[record.own].count) = (self.offset(object)?, count(&sizes, block)?);
         Ok((sizes.into_iter().map(|size| size as u32).collect(), record))
+    }
+
+    /// In bytes from its symbol.
+    fn offset(&self, object: &Object) -> Parsed<u64> {
+        let block = &self.blocks[object.instance.unwrap_or(object.block)];
+        match block.after("SYMBOL_LINK") {
+            Some(link) if link.text(1)?.starts_with('-') => unsupported(block, "lies before its symbol"),
+            Some(link) => link.whole(1),
+            None => Ok(0),
+        }
     }
 
     /// The sizes of the values or of one axis, and the record that holds them.
