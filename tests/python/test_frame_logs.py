@@ -173,6 +173,16 @@ def test_asc_in_german_with_decimal_numbers_and_relative_times(document, tmp_pat
     assert (tmp_path / "out.log").read_text() == GERMAN_AS_CANDUMP
 
 
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_lines_end_in_any_way(document, tmp_path, ending):
+    lines = ["# a remark\n", *(motion(time, 1) for time in range(5000))]
+    (tmp_path / "a.log").write_text("".join(lines), newline=ending)
+    document("convert", "a.log", "b.log")
+    assert len(read(tmp_path / "b.log")) == 5000
+    (tmp_path / "a.log").write_text("".join(lines) + "(1", newline=ending)
+    assert "line 5002 " in document("convert", "a.log", "c.log", exit_code=2)["diagnostics"][0]["message"]
+
+
 def test_candump_as_it_prints_to_the_screen(document, tmp_path):
     screen = """ (1.5)  vcan0  123   [2]  11 AA   '..'
  (1970-01-01 00:00:02.000000)  vcan0  TX B -  00000123  [03]  01 02 03

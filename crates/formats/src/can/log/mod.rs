@@ -13,11 +13,11 @@ use super::codes::BAD_LOG;
 use crate::quantity::brief;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use ironbird_diagnostic::Diagnostic;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 /// How much of a file [`Format::of`] wants to see.
 pub const SAMPLE: u64 = 1 << 14;
-const LONGEST_LINE: u64 = 1 << 20;
+const LONGEST_LINE: usize = 1 << 20;
 const MOST_CHANNELS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,9 +36,11 @@ fn decoded<R: Read>(input: R) -> DecodeReaderBytes<R, Vec<u8>> {
 impl Format {
     /// Of a file that starts so.
     pub fn of(start: &[u8]) -> Option<Self> {
-        BufReader::new(decoded(start)).split(b'\n').map_while(Result::ok).find_map(|line| {
-            let is_candump = matches!(candump::read(&line, &mut Frame::default()), Ok(Some(_)));
-            is_candump.then_some(Self::Candump).or_else(|| asc::is_telling(&line).then_some(Self::Asc))
+        let mut text = Vec::new();
+        decoded(start).read_to_end(&mut text).ok()?;
+        text.split(|byte| b"\n\r".contains(byte)).find_map(|line| {
+            let is_candump = matches!(candump::read(line, &mut Frame::default()), Ok(Some(_)));
+            is_candump.then_some(Self::Candump).or_else(|| asc::is_telling(line).then_some(Self::Asc))
         })
     }
 
@@ -54,6 +56,8 @@ pub struct Reader<R> {
     /// Absent for candump.
     asc: Option<asc::Dialect>,
     text: Vec<u8>,
+    /// The last line ended with CR, so an LF that comes next belongs to it.
+    is_after_return: bool,
     pub line: u64,
     /// As the log spells them, in the order in which they came.
     pub channels: Vec<String>,
@@ -62,17 +66,23 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     pub fn new(input: R, format: Format) -> Self {
         let (input, asc) = (BufReader::with_capacity(1 << 16, decoded(input)), asc::Dialect::default());
-        Self { input, asc: (format == Format::Asc).then_some(asc), text: Vec::new(), line: 0, channels: Vec::new() }
+        Self {
+            input,
+            asc: (format == Format::Asc).then_some(asc),
+            text: Vec::new(),
+            is_after_return: false,
+            line: 0,
+            channels: Vec::new(),
+        }
     }
 
     /// Returns false at the end.
     pub fn next(&mut self, frame: &mut Frame) -> Result<bool, Diagnostic> {
         loop {
-            self.text.clear();
             self.line += 1;
-            match self.input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut self.text) {
+            match self.read_line() {
                 Ok(0) => return Ok(false),
-                Ok(length) if length as u64 == LONGEST_LINE => return Err(self.refuse("is over 1 MiB long")),
+                Ok(LONGEST_LINE..) => return Err(self.refuse("is over 1 MiB long")),
                 Ok(_) => {}
                 Err(error) => return Err(Diagnostic::error(BAD_LOG, error.to_string())),
             }
@@ -90,6 +100,25 @@ impl<R: Read> Reader<R> {
                 }
             };
             return Ok(true);
+        }
+    }
+
+    /// Up to LF, CR or both, or a little past the limit. Returns the length, which is 0 at the end.
+    fn read_line(&mut self) -> io::Result<usize> {
+        self.text.clear();
+        if self.is_after_return && self.input.fill_buf()?.starts_with(b"\n") {
+            self.input.consume(1);
+        }
+        loop {
+            let ready = self.input.fill_buf()?;
+            let end = memchr::memchr2(b'\n', b'\r', ready);
+            let length = end.map_or(ready.len(), |end| end + 1);
+            self.text.extend(&ready[..length]);
+            self.input.consume(length);
+            if end.is_some() || length == 0 || self.text.len() >= LONGEST_LINE {
+                self.is_after_return = self.text.ends_with(b"\r");
+                return Ok(self.text.len());
+            }
         }
     }
 
