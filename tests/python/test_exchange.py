@@ -149,3 +149,12 @@ def test_an_event_of_a_draft_may_both_stay_and_branch(document, tmp_path):
     machine = started(tmp_path / document("export", "scxml")["files"][0])
     events = ["next.Taxi", "next.Roll", "event.Reject", "event.Reject.Stop"]
     assert [send(machine, event) for event in events] == [["Taxi"], ["Roll"], ["Roll"], ["Stop"]]
+
+
+def test_a_phase_never_has_the_id_of_the_charts_data(document, tmp_path):
+    (tmp_path / "m.ib").write_text(
+        "system S { tick 1 s; input u: real }\n"
+        'mission M { element E { u }; phase chosen for 1 s { u: set(1) }; path "P" nominal { chosen } }\n'
+    )
+    [file] = document("export", "scxml")["files"]
+    assert (tmp_path / file).read_text().count('id="chosen"') == 1

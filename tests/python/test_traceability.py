@@ -24,6 +24,7 @@ def test_reqif(document, tmp_path, name):
     (tmp_path / "spec.reqif").write_text(text)
     with zipfile.ZipFile(tmp_path / "spec.reqifz", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("in/spec.reqif", text)
+        archive.writestr("__MACOSX/in/._spec.reqif", b"\0\5\x16\7")
     assert document("import", name, "--prefix", "R-")["requirements"]["skipped"] == 1
     assert (tmp_path / "requirements/spec.ib").read_text() == (
         '/// Stay below 10^3 &\n/// - stop\n/// then rest\nrequirement "R-2"\n\n/// Unnamed\nrequirement "R-3"\n'
@@ -103,6 +104,13 @@ def test_ids_that_no_requirement_has(document, every_verdict):
     document("run", "--evidence", "pack", exit_code=4)
     undeclared = sheets(every_verdict / "pack/traceability.xlsx")["Undeclared IDs"]
     assert undeclared == [("DIV-1", None, "undeclared", "passed", "2 passed")]
+
+
+def test_a_simplified_value_gives_way_to_the_original(document, tmp_path):
+    original = '-XHTML IS-SIMPLIFIED="true"><r:THE-ORIGINAL-VALUE><h:p>10<h:sup>3</h:sup></h:p></r:THE-ORIGINAL-VALUE>'
+    (tmp_path / "spec.reqif").write_text(REQIF.format(OBJECT.format(1, "t", "103").replace("-XHTML>", original, 1)))
+    document("import", "spec.reqif")
+    assert (tmp_path / "requirements/spec.ib").read_text() == '/// 10^3\nrequirement "1"\n'
 
 
 def test_what_is_struck_out_is_no_part_of_the_wording(document, tmp_path):

@@ -20,6 +20,8 @@ const SEGMENTS: &str = include_str!("../../script/segments.js");
 const READY: &str = "flight-ready";
 const OVER: &str = "flight-over";
 const OVERDUE: &str = "flight-overdue";
+/// With their initial values. States and data share one space of IDs.
+const DATA: [(&str, &str); 2] = [("chosen", "0"), ("signals", "({})")];
 
 /// `cases` are of the chart's paths, each by its scenario and its number there.
 pub fn write(model: &Model, chart: &Chart, cases: &[(&Scenario, u64)]) -> Result<String, Obstacle> {
@@ -41,8 +43,8 @@ pub fn write(model: &Model, chart: &Chart, cases: &[(&Scenario, u64)]) -> Result
             let mut script = Script::new(model, &model.programs[program]);
             let states = states(chart, &mut script, &edges, &starts);
             let tables = script.tables(chart, &scenarios, cases)?;
-            let data = |name, value| Node::new("data").with("id", name).with("expr", value);
-            let model = Node::new("datamodel").holding([data("chosen", "0"), data("signals", "({})")]);
+            let data = |(name, value)| Node::new("data").with("id", name).with("expr", value);
+            let model = Node::new("datamodel").holding(DATA.map(data));
             let ends = [OVER, OVERDUE].map(|end| Node::new("final").with("id", end));
             let code = run(format!("\n{PILOT}\n{SEGMENTS}\n{tables}"));
             root.with("datamodel", "ecmascript").holding([model, code, states]).holding(ends)
@@ -55,7 +57,8 @@ pub fn write(model: &Model, chart: &Chart, cases: &[(&Scenario, u64)]) -> Result
 /// The name itself, if it can be an ID.
 fn id(name: &str, kind: &str, position: usize) -> String {
     let is_plain = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        && !DATA.iter().any(|&(own, _)| own == name);
     if is_plain { name.into() } else { format!("{kind}-{}", position + 1) }
 }
 

@@ -49,7 +49,8 @@ fn documents(bytes: &[u8]) -> std::io::Result<Vec<String>> {
     let (mut archive, mut texts) = (zip::ZipArchive::new(Cursor::new(bytes))?, Vec::new());
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
-        if entry.name_raw().to_ascii_lowercase().ends_with(b".reqif") {
+        // macOS keeps each file's attributes under the same name, in a folder of its own.
+        if entry.name_raw().to_ascii_lowercase().ends_with(b".reqif") && !entry.name_raw().starts_with(b"__MACOSX/") {
             texts.push(decode(&mut entry)?);
         }
     }
@@ -144,7 +145,10 @@ struct Attribute {
 fn attributes(object: Node, names: &HashMap<&str, &str>) -> Vec<Attribute> {
     let attribute = |node: Node| {
         let definition = child(node, "DEFINITION")?.first_element_child()?.text()?.trim();
-        let value = node.attribute("THE-VALUE").map(Into::into).or_else(|| child(node, "THE-VALUE").map(prose))?;
+        // A tool that cannot show some formatting puts a stand-in in the value's place.
+        let is_simplified = matches!(node.attribute("IS-SIMPLIFIED").map(str::trim), Some("true" | "1"));
+        let formatted = child(node, "THE-ORIGINAL-VALUE").filter(|_| is_simplified).or(child(node, "THE-VALUE"));
+        let value = node.attribute("THE-VALUE").map(Into::into).or_else(|| formatted.map(prose))?;
         let is_unnamed_prose = !names.contains_key(definition) && name(node) == "ATTRIBUTE-VALUE-XHTML";
         let name = key(names.get(definition).unwrap_or(&definition));
         (!value.trim().is_empty()).then_some(Attribute { name, value, is_unnamed_prose })
