@@ -2,7 +2,7 @@
 
 use super::names::{SENT, members};
 use super::ports::Port;
-use super::{Address, scaling, sender};
+use super::{Address, payload, scaling};
 use crate::builder::Builder;
 use crate::report::Checked;
 use ironbird_diagnostic::Span;
@@ -45,7 +45,7 @@ impl Builder<'_> {
             let message = &database.messages[address.message];
             for (at, signal) in message.signals.iter().enumerate() {
                 let is_alone =
-                    (0..message.signals.len()).all(|other| other == at || !sender::overlap(message, at, other));
+                    (0..message.signals.len()).all(|other| other == at || !payload::overlap(message, at, other));
                 let port = self.sent_port(address, Port::Received(at));
                 if let Some(port) = port.filter(|_| is_alone && scaling::start(signal).is_some()) {
                     let name = self.qualified(address.part, &format!("{}.{}", message.name, signal.name));

@@ -12,6 +12,7 @@ mod exposure;
 mod faults;
 mod field;
 mod names;
+mod payload;
 mod ports;
 mod receiver;
 mod replay;

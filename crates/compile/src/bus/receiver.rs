@@ -2,8 +2,8 @@
 
 use super::circuit::{Circuit, Gate, Wire};
 use super::field::Pages;
+use super::payload::words_of;
 use super::ports::{Port, Ports, start_frame};
-use super::sender::words_of;
 use ironbird_ir::Word;
 use ironbird_ir::model::{ExprId, SignalId, Type};
 use ironbird_ir::op::Binary;

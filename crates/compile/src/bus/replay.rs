@@ -2,8 +2,8 @@
 
 use super::circuit::{Circuit, Wire};
 use super::codes::BAD_REPLAY;
+use super::payload::words_of;
 use super::ports::{Port, Ports, fits_a_frame};
-use super::sender::words_of;
 use crate::builder::Builder;
 use crate::report::{Checked, error, gather};
 use ironbird_diagnostic::{Diagnostic, Severity, Span};

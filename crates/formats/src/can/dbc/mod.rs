@@ -1,12 +1,14 @@
 //! Reads a DBC file. This takes its statements down, and `settle` works out what they mean together.
 
 mod cursor;
+mod message;
 mod settle;
 
+use super::Database;
 use super::codes::BAD_DBC;
-use super::{Attributes, ByteOrder, Coding, Database, Layout, Signal};
 use cursor::{Cursor, Parsed};
-use ironbird_diagnostic::{Diagnostic, FileId, Span};
+use ironbird_diagnostic::{Diagnostic, FileId};
+use message::{WrittenMessage, id, message, signal};
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
@@ -86,21 +88,6 @@ struct Notes<'a> {
     senders: Vec<String>,
     /// Each multiplexer with its values.
     selectors: Vec<(&'a str, RangeInclusive<u64>)>,
-}
-
-struct WrittenMessage<'a> {
-    id: (u64, Span),
-    name: (&'a str, Span),
-    length: u16,
-    senders: Vec<String>,
-    signals: Vec<WrittenSignal<'a>>,
-}
-
-struct WrittenSignal<'a> {
-    name: &'a str,
-    /// The 3 of `m3`.
-    selected_by: Option<u64>,
-    signal: Signal,
 }
 
 #[derive(Default)]
@@ -217,10 +204,6 @@ fn skip_symbols(cursor: &mut Cursor) -> Parsed<()> {
     Ok(())
 }
 
-fn id(cursor: &mut Cursor) -> Parsed<u64> {
-    cursor.whole("a message's id, in decimal")
-}
-
 fn signal_object<'a>(cursor: &mut Cursor<'a>) -> Parsed<Object<'a>> {
     Ok(Object::Signal(id(cursor)?, cursor.name()?))
 }
@@ -235,73 +218,6 @@ fn object<'a>(cursor: &mut Cursor<'a>) -> Parsed<Object<'a>> {
         "SG_" => signal_object(cursor),
         _ => cursor.name().map(|_| Object::Other),
     }
-}
-
-fn message<'a>(cursor: &mut Cursor<'a>) -> Parsed<WrittenMessage<'a>> {
-    let (id_span, id) = (cursor.span(), id(cursor)?);
-    let (span, name) = (cursor.span(), cursor.name()?);
-    cursor.expect(':')?;
-    let length = cursor.whole("a length in bytes")?;
-    Ok(WrittenMessage { id: (id, id_span), name: (name, span), length, senders: cursor.names()?, signals: Vec::new() })
-}
-
-fn signal<'a>(cursor: &mut Cursor<'a>) -> Parsed<WrittenSignal<'a>> {
-    let (span, name) = (cursor.span(), cursor.name()?);
-    let (is_multiplexer, selected_by) = multiplexing(cursor)?;
-    cursor.expect(':')?;
-    let layout = layout(cursor)?;
-    let is_signed = cursor.eat('-');
-    if !is_signed {
-        cursor.expect('+')?;
-    }
-    cursor.expect('(')?;
-    let (factor, offset) = (cursor.real(',')?, cursor.real(')')?);
-    cursor.expect('[')?;
-    let (least, greatest) = (cursor.real('|')?, cursor.real(']')?);
-    let signal = Signal {
-        name: name.into(),
-        span,
-        layout,
-        coding: if is_signed { Coding::Signed } else { Coding::Unsigned },
-        factor,
-        offset,
-        limits: (least != 0.0 || greatest != 0.0).then_some((least.min(greatest), least.max(greatest))),
-        unit: Some(cursor.string()?.trim().to_owned()).filter(|unit| !unit.is_empty()),
-        receivers: cursor.names()?,
-        start: 0,
-        labels: Vec::new(),
-        is_multiplexer,
-        selector: None,
-        comment: None,
-        attributes: Attributes::default(),
-    };
-    Ok(WrittenSignal { name, selected_by, signal })
-}
-
-/// `M`, `m3`, `m3M` or nothing.
-fn multiplexing(cursor: &mut Cursor) -> Parsed<(bool, Option<u64>)> {
-    let found = match cursor.peek() {
-        "" => return Ok((false, None)),
-        "M" | "m" => (true, None),
-        mark => {
-            let value = mark.strip_prefix('m').and_then(|rest| rest.strip_suffix('M').unwrap_or(rest).parse().ok());
-            (mark.ends_with('M'), Some(value.ok_or_else(|| cursor.expected("`:`, `M` or a mark such as `m3`"))?))
-        }
-    };
-    cursor.name().map(|_| found)
-}
-
-fn layout(cursor: &mut Cursor) -> Parsed<Layout> {
-    let start = cursor.whole::<u16>("a start bit")?.into();
-    cursor.expect('|')?;
-    let bits = cursor.whole::<u16>("a number of bits")?.into();
-    cursor.expect('@')?;
-    let order = match cursor.peek() {
-        "0" => ByteOrder::Big,
-        "1" => ByteOrder::Little,
-        _ => return Err(cursor.expected("the byte order, 0 or 1")),
-    };
-    cursor.name().map(|_| Layout { start, bits, order })
 }
 
 fn labels(cursor: &mut Cursor) -> Parsed<Vec<(i128, String)>> {

@@ -1,7 +1,8 @@
 //! Joins a DBC file's statements into messages, and checks them.
 
 use super::cursor::Parsed;
-use super::{Notes, Object, Statements, WrittenMessage, WrittenSignal};
+use super::message::{WrittenMessage, WrittenSignal};
+use super::{Notes, Object, Statements};
 use crate::can::codes::{BAD_DBC, DOUBTFUL_DBC};
 use crate::can::{Attributes, Coding, Database, Id, Message, Selector, Sending, Signal};
 use ironbird_diagnostic::{Diagnostic, Span};
