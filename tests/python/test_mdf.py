@@ -199,11 +199,10 @@ def change_channel(path, position, field, value):
 
 
 def test_text_in_latin_1(judge, tmp_path):
-    table = {"text_0": "Rück", "val_0": 1, "text_1": "Vor", "val_1": 2, "val_default": 0, "links_nr": 6}
     samples = np.frombuffer("RückVor\0".encode("latin-1"), "<u4")
-    write(tmp_path / "a.mf4", [Signal(samples, TIMES[:2], name="x", conversion=table)])
+    write(tmp_path / "a.mf4", [Signal(samples, TIMES[:2], name="x")])
     change_channel(tmp_path / "a.mf4", 1, field=2, value=6)
-    assert judge(["x: int"], "always(x > 0)")["fulfilled"] == 2
+    assert "`Rück` is not one of Park" in judge(["x: Gear"], "always(x == Gear.Park)", exit_code=2)
 
 
 def test_a_master_is_valid_whatever_its_bit_says(judge, tmp_path):
