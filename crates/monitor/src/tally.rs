@@ -29,13 +29,31 @@ impl Planes {
     }
 
     pub fn first_unset(&self, plane: Plane, instants: Range<usize>) -> Option<usize> {
-        let found = self.within(plane, false, instants).find(|&(_, word)| word != 0);
+        let [head, middle, tail] = split(instants);
+        let is_full = self.whole_words(plane, &middle).iter().fold(!0, |all, word| all & word) == !0;
+        let stretches = [head, if is_full { 0..0 } else { middle }, tail].into_iter();
+        let found = stretches.flat_map(|instants| self.within(plane, false, instants)).find(|&(_, word)| word != 0);
         found.map(|(start, word)| start + word.trailing_zeros() as usize)
     }
 
     fn count(&self, plane: Plane, instants: Range<usize>) -> u64 {
-        self.within(plane, true, instants).map(|(_, word)| u64::from(word.count_ones())).sum()
+        let [head, middle, tail] = split(instants);
+        let ends = self.within(plane, true, head).chain(self.within(plane, true, tail));
+        let ones = |word: u64| u64::from(word.count_ones());
+        ends.map(|(_, word)| ones(word)).sum::<u64>()
+            + self.whole_words(plane, &middle).iter().map(|&word| ones(word)).sum::<u64>()
     }
+
+    fn whole_words(&self, plane: Plane, instants: &Range<usize>) -> &[u64] {
+        let index = |instant: usize| plane * self.width + instant.saturating_sub(self.first) / 64;
+        &self.words[index(instants.start)..index(instants.end)]
+    }
+}
+
+/// The middle one is whole words, which need no masks and so can be taken several at a time.
+fn split(instants: Range<usize>) -> [Range<usize>; 3] {
+    let (start, end) = (instants.start.next_multiple_of(64), instants.end / 64 * 64);
+    if start < end { [instants.start..start, start..end, end..instants.end] } else { [instants, 0..0, 0..0] }
 }
 
 #[derive(Clone, Default)]

@@ -105,10 +105,13 @@ impl Translator<'_> {
         self.arms(targets.into_iter().zip(cases).enumerate().map(|(at, (block, case))| (block, &case[..], exit(at))));
     }
 
-    /// Whether a block takes a transition or stops the loop. Few ticks do, so it is laid out of their way.
+    /// Whether a block takes a transition, logs atoms or stops the loop. Few ticks do, so it is laid out of their way.
     fn changes_state(&self, block: &[Statement]) -> bool {
         block.iter().any(|statement| match *statement {
-            Statement::Store(slot, _) => slot == self.step.layout.stop || self.switched.contains(&slot),
+            Statement::Store(slot, _) => {
+                let logs = self.step.watch.as_ref().is_some_and(|watch| slot == watch.changed);
+                logs || slot == self.step.layout.stop || self.switched.contains(&slot)
+            }
             _ => false,
         })
     }

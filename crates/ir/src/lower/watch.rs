@@ -34,18 +34,22 @@ impl Lowering<'_> {
         watch.paused = self.step.layout.add(Purpose::Control(Kind::Bool));
         watch.log = self.step.layout.size();
         (0..LOG_LENGTH * watch.entry_size()).for_each(|_| _ = self.step.layout.add(Purpose::Control(Kind::Int)));
-        let mut changed = self.bool(false);
-        let mut words = Vec::new();
-        for terms in terms.chunks(64) {
-            let (packed, last) = (self.packed(terms), self.step.layout.add(Purpose::Control(Kind::Int)));
-            let (now, before) = (self.set_aside(packed, out).1, self.load(last, Kind::Int));
-            let differs = self.total(Binary::Ne, now, before);
-            changed = self.total(Binary::Or, differs, changed);
-            words.push((last, now));
-        }
-        let entry = self.log_entry(&watch, &words);
+        watch.changed = self.step.layout.add(Purpose::Control(Kind::Bool));
+        let held: Vec<_> = terms.into_iter().map(|term| self.hold(term, watch.changed, out)).collect();
+        let words: Vec<_> = held.chunks(64).map(|held| self.packed(held)).collect();
+        let (changed, entry) = (self.load(watch.changed, Kind::Bool), self.log_entry(&watch, &words));
         self.branch(changed, entry, Vec::new(), out);
         self.step.watch = Some(watch);
+    }
+
+    /// Keeps an atom's value in a slot, and gives its load. A tick in which it stays the same only compares.
+    fn hold(&mut self, atom: TermId, changed: Slot, out: &mut Block) -> TermId {
+        let slot = self.step.layout.add(Purpose::Control(Kind::Bool));
+        let held = self.load(slot, Kind::Bool);
+        let flip = vec![Statement::Store(slot, self.negation(held, true)), Statement::Store(changed, self.bool(true))];
+        let differs = self.total(Binary::Ne, atom, held);
+        self.branch(differs, flip, Vec::new(), out);
+        held
     }
 
     /// Adds a formula's atoms, and gives its value if it is plain. An atom that can fault is false unless `reached`.
@@ -91,16 +95,15 @@ impl Lowering<'_> {
         })
     }
 
-    /// `words` are the slots that remember the atoms' words, each with its new value.
-    fn log_entry(&mut self, watch: &Watch, words: &[(Slot, TermId)]) -> Block {
+    fn log_entry(&mut self, watch: &Watch, words: &[TermId]) -> Block {
         let layout = self.step.layout.clone();
         let (index, time) = (self.load(watch.logged, Kind::Int), self.load(layout.time, Kind::Int));
         let size = LOG_LENGTH * watch.entry_size();
-        let values = [time].into_iter().chain(words.iter().map(|&(_, word)| word)).enumerate();
+        let values = [time].into_iter().chain(words.iter().copied()).enumerate();
         let mut out: Block = values
             .map(|(at, value)| Statement::StoreAt { first: watch.log + at, len: (size - at) as u32, index, value })
             .collect();
-        out.extend(words.iter().map(|&(last, word)| Statement::Store(last, word)));
+        out.push(Statement::Store(watch.changed, self.bool(false)));
         let (entry, size, stopped) =
             (self.int(watch.entry_size() as i64), self.int(size as i64), self.load(layout.stop, Kind::Bool));
         out.push(Statement::Store(watch.logged, self.total(Binary::Add, index, entry)));

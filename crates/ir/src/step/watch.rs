@@ -19,6 +19,8 @@ pub struct Watch {
     pub logged: Slot,
     /// Set if a tick stopped for no reason but the full log. Cleared likewise.
     pub paused: Slot,
+    /// Set within a tick in which an atom changed, until that is logged.
+    pub changed: Slot,
 }
 
 impl Watch {
