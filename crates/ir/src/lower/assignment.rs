@@ -1,10 +1,10 @@
 //! Writing a signal, and checking its range.
 
 use super::Lowering;
-use crate::Kind;
-use crate::model::{Assignment, SignalId};
+use crate::model::{Assignment, ExprKind, Role, SignalId};
 use crate::op::{Binary, Unary};
 use crate::step::{Block, Problem, Purpose, Slot, Statement, Subject, TermId, Trap};
+use crate::{Kind, Value};
 use ironbird_diagnostic::Span;
 
 impl Lowering<'_> {
@@ -23,6 +23,27 @@ impl Lowering<'_> {
             self.check_range(target, slot, value, span, out);
         }
         out.push(Statement::StoreAt { first: self.written_slot(target), len: index.len, index: position, value });
+    }
+
+    /// The gate and the write of `x = if gate then value else prev x`, if there is nothing to do while the gate is shut.
+    /// That holds for a bus's own signals: only their equations change them, so what they keep has been checked.
+    pub(super) fn as_latch(&mut self, equation: &Assignment) -> Option<(TermId, Assignment)> {
+        let (exprs, target) = (&self.model.exprs, equation.target);
+        let ExprKind::If(gate, value, held) = exprs[equation.value].kind else { return None };
+        let signal = &self.model.signals[target];
+        let initial = match signal.initial.map(|initial| exprs[initial].kind) {
+            None => Value::from_word(signal.ty.kind(), 0),
+            Some(ExprKind::Const(initial)) => initial,
+            Some(_) => return None,
+        };
+        let is_latch = matches!(exprs[gate].kind, ExprKind::Signal(gate) if gate != target)
+            && matches!(exprs[held].kind, ExprKind::Prev(held) if held == target)
+            && equation.index.is_none()
+            && signal.role == Role::Probe
+            && self.model.is_bus(signal.instance)
+            && !self.shadows.contains(target)
+            && signal.range.is_none_or(|range| range.contains(initial));
+        is_latch.then(|| (self.value(gate), Assignment { value, ..*equation }))
     }
 
     pub(super) fn store(&mut self, signal: SignalId, value: TermId, span: Span, out: &mut Block) {

@@ -8,7 +8,7 @@ use crate::step::{Block, SiteId, Statement, Subject, TermId};
 use crate::{Kind, Word};
 use rustc_hash::FxHashMap;
 
-/// How many statements share one test of their period.
+/// How many statements share one test of their period or gate.
 const RUN_LENGTH: usize = 64;
 /// How many statements share one test of which rig is in use.
 const RIG_LENGTH: usize = 16;
@@ -61,21 +61,19 @@ impl Lowering<'_> {
             self.instance = task.instance;
             match self.due(task.instance) {
                 None => self.work(&task.work, &mut out),
-                Some(due) => {
-                    let mut block = match out.pop() {
-                        Some(Statement::If(test, run, _)) if test == due && run.len() < RUN_LENGTH => run,
-                        other => {
-                            out.extend(other);
-                            Vec::new()
-                        }
-                    };
-                    self.work(&task.work, &mut block);
-                    out.push(Statement::If(due, block, Vec::new()));
-                }
+                Some(due) => self.under(due, &mut out, |this, block| this.work(&task.work, block)),
             }
             self.publish_writes(&task.work, &mut out);
         }
         out
+    }
+
+    /// Adds statements that run if `test` holds, and do not change it.
+    fn under(&mut self, test: TermId, out: &mut Block, lower: impl FnOnce(&mut Self, &mut Block)) {
+        let is_shared = |last: &mut Statement| matches!(last, Statement::If(own, run, other) if *own == test && other.is_empty() && run.len() < RUN_LENGTH);
+        let mut block = if let Some(Statement::If(_, run, _)) = out.pop_if(is_shared) { run } else { Vec::new() };
+        lower(self, &mut block);
+        out.push(Statement::If(test, block, Vec::new()));
     }
 
     /// Whether an instance steps in this tick, unless it steps in all.
@@ -95,7 +93,10 @@ impl Lowering<'_> {
 
     fn work(&mut self, work: &Work, out: &mut Block) {
         match *work {
-            Work::Equation(ref assignment) => self.assign(assignment, out),
+            Work::Equation(ref assignment) => match self.as_latch(assignment) {
+                Some((gate, write)) => self.under(gate, out, |this, block| this.guarded(|it| it.assign(&write, block))),
+                None => self.assign(assignment, out),
+            },
             Work::Machine(machine) => self.guarded(|this| {
                 this.transitions(machine, out);
                 this.equations(machine, out);
