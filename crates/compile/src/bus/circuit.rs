@@ -1,6 +1,7 @@
 //! Writes the equations of one message.
 
 use super::arguments::Settings;
+use super::exposure::Exposure;
 use crate::builder::Builder;
 use ironbird_diagnostic::Span;
 use ironbird_formats::can::Message;
@@ -24,6 +25,7 @@ pub struct Circuit<'b, 'a> {
     pub message: &'b Message,
     pub settings: &'b Settings,
     pub tables: &'b mut FxHashMap<u8, SignalId>,
+    pub exposure: &'b mut Exposure,
     pub span: Span,
 }
 

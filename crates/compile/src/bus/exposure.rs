@@ -9,14 +9,36 @@ use crate::fault::codes::UNREAD;
 use crate::report::error;
 use ironbird_formats::can::Coding;
 use ironbird_ir::fault::{NamedFault, Site};
-use ironbird_ir::model::{ExprId, InstanceId, SignalId, Type};
+use ironbird_ir::model::{ExprId, InstanceId, Model, SignalId, Type};
 use ironbird_ir::op::{Binary, Unary};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 /// What keeps a fault's change from those who read a bus.
 pub struct Cover {
     pub bus: InstanceId,
     /// Each is a bool, to be worked out after the system.
     pub masks: Vec<ExprId>,
+}
+
+/// What every message asks of the model, gathered once for them all.
+#[derive(Default)]
+pub struct Exposure {
+    /// The faults that cut into each signal.
+    faults: FxHashMap<SignalId, Vec<(usize, Site)>>,
+    /// What the first `tasks` tasks read. Messages add to the tasks.
+    read: FxHashSet<SignalId>,
+    tasks: usize,
+}
+
+impl Exposure {
+    pub fn of(model: &Model) -> Self {
+        let mut exposure = Exposure::default();
+        for (index, site) in model.faults.iter().enumerate().filter_map(|(index, fault)| Some((index, fault.site?))) {
+            exposure.faults.entry(site.signal).or_default().push((index, site));
+        }
+        exposure
+    }
 }
 
 impl Circuit<'_, '_> {
@@ -61,21 +83,23 @@ impl Circuit<'_, '_> {
         }
     }
 
+    /// In the order of their declaration.
     fn faults_on(&self, ports: &Ports) -> Vec<(NamedFault, Site, Port)> {
-        let found = self.builder.model.faults.iter().filter_map(|fault| {
-            let site = fault.site?;
-            let (&port, _) = ports.named.iter().find(|(_, (place, _))| place.holds(site.signal))?;
-            Some((fault.clone(), site, port))
-        });
-        found.collect()
+        let mut found = BTreeMap::new();
+        for (&port, (place, _)) in &ports.named {
+            for &(index, site) in place.signals().filter_map(|signal| self.exposure.faults.get(&signal)).flatten() {
+                found.entry(index).or_insert_with(|| (self.builder.model.faults[index].clone(), site, port));
+            }
+        }
+        found.into_values().collect()
     }
 
-    fn is_read(&self, signals: &[SignalId]) -> bool {
-        let (model, mut is_read) = (&self.builder.model, false);
-        for task in &model.tasks {
-            model.visit_task_reads(&task.work, &mut |read, _| is_read |= signals.contains(&read));
+    fn is_read(&mut self, signals: &[SignalId]) -> bool {
+        let (model, Exposure { read, tasks, .. }) = (&self.builder.model, &mut *self.exposure);
+        for task in &model.tasks[std::mem::replace(tasks, model.tasks.len())..] {
+            model.visit_task_reads(&task.work, &mut |signal, _| read.extend([signal]));
         }
-        is_read
+        signals.iter().any(|signal| read.contains(signal))
     }
 
     /// The frame has another page, or the change is lost in rounding.

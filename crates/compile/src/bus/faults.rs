@@ -85,12 +85,16 @@ impl Builder<'_> {
 
     /// Makes room for the frames that a fault delays.
     pub fn hold_frames(&mut self, instance: InstanceId, ticks: i64) {
-        let faults = self.buses.values_mut().flat_map(|bus| &mut bus.faults);
-        faults.filter(|fault| fault.instance == instance).for_each(|fault| fault.longest = ticks);
+        for bus in self.buses.values_mut() {
+            if let Ok(index) = bus.faults.binary_search_by_key(&instance, |fault| fault.instance) {
+                bus.faults[index].longest = ticks;
+            }
+        }
     }
 
     pub(super) fn declared_fault(&self, fault: &FrameFault) -> Option<NamedFault> {
-        self.model.faults.iter().find(|named| named.instance == fault.instance).cloned()
+        let index = self.model.faults.binary_search_by_key(&fault.instance, |named| named.instance).ok()?;
+        Some(self.model.faults[index].clone())
     }
 
     pub(super) fn count_hits(&mut self, fault: &FrameFault) {

@@ -26,6 +26,7 @@ use crate::builder::{Builder, Timing};
 use crate::report::{Checked, error};
 use arguments::Settings;
 use circuit::Circuit;
+use exposure::Exposure;
 use faults::FrameFault;
 use ironbird_formats::can::Database;
 use ironbird_ir::model::{self, Carried, Instance, InstanceId, SignalId};
@@ -90,12 +91,12 @@ impl Builder<'_> {
 
     /// Adds the buses' equations, once nothing more will be named. With `whole`, every cyclic message is sent.
     pub fn finish_buses(&mut self, whole: bool) {
-        let before = self.model.tasks.len();
+        let (before, mut exposure) = (self.model.tasks.len(), Exposure::of(&self.model));
         for (part, bus) in std::mem::take(&mut self.buses) {
             let is_replaced =
                 self.enclosing(part).any(|outer| self.model.foreign.values().any(|found| found.instance == outer));
             if !is_replaced {
-                self.at(self.site_in(part, Timing::InTick), |this| this.finish_bus(bus, whole));
+                self.at(self.site_in(part, Timing::InTick), |this| this.finish_bus(bus, whole, &mut exposure));
             }
         }
         if self.model.tasks.len() > before {
@@ -103,8 +104,12 @@ impl Builder<'_> {
         }
     }
 
-    fn finish_bus(&mut self, mut bus: Bus, whole: bool) {
+    fn finish_bus(&mut self, mut bus: Bus, whole: bool, exposure: &mut Exposure) {
         let (instance, mut messages) = (self.site.instance, Vec::new());
+        let mut harming = vec![Vec::new(); bus.settings.len()];
+        for (index, fault) in bus.faults.iter().enumerate() {
+            fault.messages.iter().for_each(|&message| harming[message].push(index));
+        }
         for (position, (message, settings)) in bus.database.messages.iter().zip(&bus.settings).enumerate() {
             let replayed = bus.replayed.remove(&position);
             let is_background =
@@ -113,13 +118,13 @@ impl Builder<'_> {
                 continue;
             };
             let span = self.model.instances[instance].span;
-            let mut circuit = Circuit { builder: self, message, settings, tables: &mut bus.tables, span };
+            let mut circuit = Circuit { builder: self, message, settings, tables: &mut bus.tables, exposure, span };
             let Ok(mut wire) = circuit.send(&ports) else { continue };
-            let harms: Vec<_> =
-                bus.faults.iter().filter(|fault| fault.messages.binary_search(&position).is_ok()).collect();
+            let harms: Vec<_> = harming[position].iter().map(|&index| &bus.faults[index]).collect();
             circuit.cover_sent(&ports, &wire, replayed.as_ref().map(|replayed| replayed.is_playing), &harms);
             replayed.into_iter().for_each(|replayed| circuit.replay(replayed, !ports.named.is_empty(), &mut wire));
-            for fault in bus.faults.iter_mut().filter(|fault| fault.messages.binary_search(&position).is_ok()) {
+            for &index in &harming[position] {
+                let fault = &mut bus.faults[index];
                 // A log of the frames must not change a verdict.
                 let hit = circuit.harm(fault, &mut wire).filter(|_| !ports.named.is_empty());
                 fault.hits.extend(hit);

@@ -26,7 +26,7 @@ use ironbird_ir::calibration::{Access, Curve};
 use ironbird_ir::foreign::{Flow, Implementation};
 use ironbird_ir::model::{ForeignId, ForeignPart, ForeignPort, InstanceId, Role, SignalId, Type};
 use ironbird_syntax::ast;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scale::Scale;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -41,6 +41,9 @@ pub struct Calibrations {
     /// The system has its stand-ins and its schedule, so objects can be named.
     pub are_open: bool,
     parts: FxHashMap<InstanceId, A2l>,
+    /// What objects are tied to, each with the part that their file describes: signals, and characteristics' namesakes.
+    tied: FxHashSet<(InstanceId, SignalId)>,
+    namesakes: FxHashSet<(InstanceId, String)>,
     /// By the part, and the position in its file.
     named: FxHashMap<(InstanceId, usize), Rc<Named>>,
     /// Those that have signals of their own, by the first.

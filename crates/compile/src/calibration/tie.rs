@@ -38,6 +38,13 @@ impl Builder<'_> {
         let (description, subject) = (self.placed(description, *span)?, self.resolve_part(subject)?);
         let mut ties = namesakes(&description, &self.scopes[subject.index()].names());
         ties.extend(gather(args.iter().map(|arg| self.written_tie(&description, arg)))?);
+        for (&position, tie) in &ties {
+            match tie {
+                Tie::Written(place) => self.calibrations.tied.extend([(subject, place.first)]),
+                Tie::Namesake(_) if description.objects[position].is_measurement => {}
+                Tie::Namesake(name) => self.calibrations.namesakes.extend([(subject, name.clone())]),
+            }
+        }
         let part = self.add_instance(instance, Scope::default());
         self.model.calibration.files.insert(part, (path.clone(), *span));
         self.calibrations.parts.insert(part, A2l { description, subject, ties });
@@ -87,13 +94,8 @@ impl Builder<'_> {
     /// Whether a parameter of the present instance is left to its A2L file, since the C keeps it as a raw value.
     pub fn is_left_to_a2l(&mut self, name: &str, param: &Place, stand_in: &ast::StandIn) -> bool {
         let instance = self.site.instance;
-        let mut parts = self.calibrations.parts.values().filter(|part| part.subject == instance);
-        let is_tied = parts.any(|part| {
-            part.ties.iter().any(|(&position, tie)| match tie {
-                Tie::Written(place) => place.first == param.first,
-                Tie::Namesake(own) => own == name && !part.description.objects[position].is_measurement,
-            })
-        });
+        let is_tied = self.calibrations.tied.contains(&(instance, param.first))
+            || self.calibrations.namesakes.contains(&(instance, name.into()));
         let is_left = is_tied && stand_in.instance.component.text == "c";
         if let Some(argument) = self.scopes[instance.index()].argument(name).filter(|_| is_left) {
             let message = format!("`{name}` is a characteristic, so the C starts from its own value and not from this");

@@ -18,6 +18,8 @@ struct Flows {
     sites: Vec<(Vec<SignalId>, Vec<SignalId>)>,
     /// The sites that each signal bears on.
     readers: FxHashMap<SignalId, Vec<usize>>,
+    /// The sites that write each signal.
+    writers: FxHashMap<SignalId, Vec<usize>>,
     /// The states around each machine's own.
     around: FxHashMap<SignalId, Vec<SignalId>>,
     observed: FxHashSet<SignalId>,
@@ -64,11 +66,12 @@ impl Flows {
                 None => (states[..1].to_vec(), Vec::new()),
             }
         });
-        let (readers, useful) = (FxHashMap::default(), observed.clone());
-        let mut flows = Flows { sites: ends.collect(), readers, around, observed, useful, tags: 0 };
+        let ((readers, writers), useful) = (Default::default(), observed.clone());
+        let mut flows = Flows { sites: ends.collect(), readers, writers, around, observed, useful, tags: 0 };
         let mut sources: FxHashMap<SignalId, Vec<SignalId>> = FxHashMap::default();
         for (position, site) in sites.iter().enumerate() {
             let (targets, states) = &flows.sites[position];
+            targets.iter().for_each(|&target| flows.writers.entry(target).or_default().push(position));
             let read = site.reads.iter().flat_map(|read| flows.carriers(read.signal));
             for source in read.chain(states.iter().copied()).collect::<BTreeSet<_>>() {
                 flows.readers.entry(source).or_default().push(position);
@@ -113,11 +116,8 @@ impl Flows {
         let cone = (self.tags <= MOST_TAGS).then(|| self.cone(origin)).ok_or_else(too_many)?;
         self.tags += cone.len();
         let tags: BTreeMap<SignalId, SignalId> = cone.iter().map(|&to| (to, probes.signal(Type::Bool))).collect();
-        for (position, site) in sites.iter_mut().enumerate() {
-            let (targets, states) = &self.sites[position];
-            if !targets.iter().any(|target| tags.contains_key(target)) {
-                continue;
-            }
+        for &position in cone.iter().flat_map(|signal| &self.writers[signal]).collect::<BTreeSet<_>>() {
+            let (site, (targets, states)) = (&mut sites[position], &self.sites[position]);
             let mut causes = Vec::from_iter((position == origin).then_some(source));
             causes.extend(states.iter().filter_map(|state| Some(probes.read(*tags.get(state)?))));
             for read in &site.reads {

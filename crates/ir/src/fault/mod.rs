@@ -3,6 +3,7 @@
 //!
 //! A model carries each fault's work beside its tasks. [`splice`] puts it among them for the tests that enable it.
 
+mod chain;
 mod enabling;
 mod redirect;
 mod splice;
@@ -14,6 +15,7 @@ pub use survey::Survey;
 
 use crate::model::{InstanceId, MachineId, Model, SignalId, Task, Work};
 use ironbird_diagnostic::Span;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -102,6 +104,12 @@ pub struct Registers {
     pub still: SignalId,
 }
 
+impl Site {
+    fn signals(self) -> impl Iterator<Item = SignalId> {
+        (0..self.len).map(move |at| self.first.offset(at))
+    }
+}
+
 impl Stage {
     pub fn name(self) -> &'static str {
         match self {
@@ -112,11 +120,15 @@ impl Stage {
 }
 
 impl Model {
-    /// The instance with which a task starts afresh: its own, or that of the signal that it hands on for a fault.
-    pub(crate) fn restarts_with(&self, task: &Task) -> InstanceId {
-        let Work::Machine(machine) = task.work else { return task.instance };
-        let relayed = self.faults.iter().find(|fault| fault.registers.still == self.machines[machine].active);
-        relayed.and_then(|fault| fault.site).map_or(task.instance, |site| self.signals[site.signal].instance)
+    /// For each task, the instance with which it starts afresh: its own, or that of the signal that it hands on for a
+    /// fault.
+    pub(crate) fn restart_owners(&self) -> impl Iterator<Item = (&Task, InstanceId)> {
+        let relay = |fault: &NamedFault| Some((fault.registers.still, self.signals[fault.site?.signal].instance));
+        let relays: FxHashMap<SignalId, InstanceId> = self.faults.iter().filter_map(relay).collect();
+        self.tasks.iter().map(move |task| match task.work {
+            Work::Machine(machine) if let Some(&owner) = relays.get(&self.machines[machine].active) => (task, owner),
+            _ => (task, task.instance),
+        })
     }
 
     /// The index of the fault that a signal belongs to.

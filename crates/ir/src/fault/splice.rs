@@ -1,7 +1,8 @@
 //! The pass that puts faults among a model's tasks. It adds no signal, so a step of the result fits the original.
 
+use super::chain::{Chain, Place};
 use super::{NamedFault, Site};
-use crate::model::{Assignment, Expr, ExprKind, InstanceId, Machine, Model, Role, Signal, SignalId, State, Task, Work};
+use crate::model::{Assignment, Expr, ExprKind, Machine, Model, Role, Signal, SignalId, State, Task, Work};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,8 +14,7 @@ pub struct Spliced {
 
 struct Splicer {
     model: Model,
-    /// The system's tasks, each with the instance for which it reads.
-    tasks: Vec<(Task, InstanceId)>,
+    chain: Chain,
     moved: Vec<(SignalId, SignalId)>,
 }
 
@@ -25,15 +25,15 @@ pub fn splice(model: &Model, enabled: &BTreeSet<usize>) -> Option<Spliced> {
     if wanted.is_empty() {
         return None;
     }
-    let tasks = model.tasks.iter().map(|task| (task.clone(), model.receiver(task))).collect();
-    let mut splicer = Splicer { model: model.clone(), tasks, moved: Vec::new() };
+    let chain = Chain::new(model, wanted.iter().filter_map(|fault| fault.site).flat_map(Site::signals));
+    let mut splicer = Splicer { model: model.clone(), chain, moved: Vec::new() };
     if enabled.is_empty() {
-        wanted.into_iter().for_each(|fault| splicer.watch(fault));
+        splicer.watch(wanted);
     } else {
         splicer.insert_all(wanted);
     }
-    let Splicer { mut model, tasks, moved } = splicer;
-    model.tasks = tasks.into_iter().map(|(task, _)| task).collect();
+    let Splicer { mut model, chain, moved } = splicer;
+    model.tasks = chain.in_order();
     Some(Spliced { model, moved })
 }
 
@@ -42,13 +42,14 @@ fn task(fault: &NamedFault, machine: crate::model::MachineId) -> Task {
 }
 
 impl Splicer {
-    /// Gives a fault that is never enabled the values that tests can read.
-    fn watch(&mut self, fault: &NamedFault) {
-        if let Some(site) = fault.site {
+    /// Gives faults that are never enabled the values that tests can read.
+    fn watch(&mut self, faults: Vec<&NamedFault>) {
+        let mut relays = Vec::new();
+        for (fault, site) in faults.into_iter().filter_map(|fault| Some((fault, fault.site?))) {
             let pairs = [(site.original, site.signal), (site.value, site.signal)];
-            let relay = self.relay(fault, &pairs, &pairs);
-            self.model.observers.insert(0, relay);
+            relays.push(self.relay(fault, &pairs, &pairs));
         }
+        self.model.observers.splice(0..0, relays.into_iter().rev());
     }
 
     /// A value meets the faults for all readers first and those for the innermost reader last, and otherwise meets
@@ -60,13 +61,14 @@ impl Splicer {
         received.sort_by_key(|(fault, site)| Reverse((depth(site), fault.instance)));
         received.into_iter().chain(sent).for_each(|(fault, site)| self.insert(fault, site));
         let clocks = faults.iter().filter(|fault| fault.site.is_none());
-        self.tasks.splice(0..0, clocks.map(|fault| (task(fault, fault.work), fault.instance)));
+        self.chain.add(&self.model, None, clocks.map(|fault| (task(fault, fault.work), fault.instance)));
         self.model.observers.splice(0..0, faults.iter().map(|fault| task(fault, fault.tally)));
     }
 
     fn insert(&mut self, fault: &NamedFault, site: Site) {
         let places = self.places(site);
-        for (task, receiver) in &mut self.tasks {
+        for user in self.chain.users(site.signals()) {
+            let (task, receiver) = &mut self.chain.tasks[user];
             if site.concerns(&self.model, task, *receiver) {
                 site.redirect(&mut self.model, &mut task.work);
             }
@@ -93,19 +95,14 @@ impl Splicer {
                 added.push(self.relay(fault, &pairs, &pairs));
             }
             let receiver = site.reader.unwrap_or(fault.instance);
-            self.tasks.splice(place..place, added.into_iter().map(|task| (task, receiver)));
+            self.chain.add(&self.model, place, added.into_iter().map(|task| (task, receiver)));
         }
     }
 
-    /// The signals of a site, by how many tasks have to run before they have their values.
-    fn places(&self, site: Site) -> BTreeMap<usize, Vec<SignalId>> {
-        let mut ready: BTreeMap<SignalId, usize> = (0..site.len).map(|at| (site.first.offset(at), 0)).collect();
-        for (position, (task, _)) in self.tasks.iter().enumerate() {
-            let mut note = |signal| ready.get_mut(&signal).into_iter().for_each(|place| *place = position + 1);
-            self.model.visit_writes(&task.work, &mut note);
-        }
-        let mut places: BTreeMap<usize, Vec<SignalId>> = BTreeMap::new();
-        ready.into_iter().for_each(|(signal, place)| places.entry(place).or_default().push(signal));
+    /// The signals of a site, by the place after which they have their values.
+    fn places(&self, site: Site) -> BTreeMap<Place, Vec<SignalId>> {
+        let mut places: BTreeMap<Place, Vec<SignalId>> = BTreeMap::new();
+        site.signals().for_each(|signal| places.entry(self.chain.writer(signal)).or_default().push(signal));
         places
     }
 

@@ -3,10 +3,19 @@
 use super::expr::Phase;
 use super::{Demands, Lowering};
 use crate::Kind;
-use crate::model::{InstanceId, Role, SignalId, Task, Work};
+use crate::model::{InstanceId, MachineId, Role, SignalId, Task, Work};
 use crate::op::Binary;
 use crate::step::{Block, Slot, Statement, TermId};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What starts afresh with a part.
+#[derive(Default)]
+struct Contents {
+    signals: Vec<SignalId>,
+    tasks: Vec<Task>,
+    machines: Vec<MachineId>,
+    timers: Vec<(Slot, InstanceId)>,
+}
 
 impl Lowering<'_> {
     /// Whether an instance or one around it is stopped, if a scenario can stop any.
@@ -40,23 +49,39 @@ impl Lowering<'_> {
 
     pub(super) fn restarts(&mut self, demands: &Demands) {
         self.phase = Phase::Between;
-        for &part in &demands.restarted {
-            let block = self.restart(part);
-            self.step.restarts.insert(part, block);
+        if demands.restarted.is_empty() {
+            return;
+        }
+        let contents = self.contents(demands);
+        for part in &demands.restarted {
+            let block = self.restart(&contents[part]);
+            self.step.restarts.insert(*part, block);
         }
     }
 
+    fn contents(&self, demands: &Demands) -> FxHashMap<InstanceId, Contents> {
+        let model = self.model;
+        let mut parts: FxHashMap<_, _> = demands.restarted.iter().map(|&part| (part, Contents::default())).collect();
+        let mut around = |instance, add: &dyn Fn(&mut Contents)| {
+            model.outwards(instance).for_each(|outer| parts.get_mut(&outer).into_iter().for_each(add));
+        };
+        model.signals.iter().for_each(|(id, signal)| around(signal.instance, &|part| part.signals.push(id)));
+        model.restart_owners().for_each(|(task, owner)| around(owner, &|part| part.tasks.push(task.clone())));
+        for (id, machine) in model.machines.iter() {
+            around(model.signals[machine.active].instance, &|part| part.machines.push(id));
+        }
+        self.timers().into_iter().for_each(|timer| around(timer.1, &|part| part.timers.push(timer)));
+        parts
+    }
+
     /// As at time 0 the part starts on its inputs' initial values. Then they get back those that they have now.
-    fn restart(&mut self, part: InstanceId) -> Block {
-        let (model, mut out) = (self.model, Vec::new());
-        let inside = model.signals.iter().filter(|(_, signal)| model.is_within(signal.instance, part));
-        let signals: Vec<_> = inside.map(|(id, signal)| (id, signal.role)).collect();
-        let tasks: Vec<Task> =
-            model.tasks.iter().filter(|task| model.is_within(model.restarts_with(task), part)).cloned().collect();
+    fn restart(&mut self, part: &Contents) -> Block {
+        let (model, tasks, mut out) = (self.model, &part.tasks, Vec::new());
         // What a replay gives a bus has no writer here, and goes on.
         let (mut restore, mut written) = (Vec::new(), FxHashSet::default());
         tasks.iter().for_each(|task| model.visit_writes(&task.work, &mut |signal| written.extend([signal])));
-        for &(id, role) in &signals {
+        for &id in &part.signals {
+            let role = model.signals[id].role;
             if role == Role::Input {
                 self.save(id, &mut out, &mut restore);
             }
@@ -69,14 +94,14 @@ impl Lowering<'_> {
             }
         }
         self.leave_states(part, &mut out);
-        for task in &tasks {
+        for task in tasks {
             if let Work::Foreign(foreign) = task.work {
                 out.push(Statement::Start(foreign.index(), self.part_site(foreign)));
                 self.finish_start(task, &mut out);
             }
         }
         self.copy_touched(&mut out);
-        self.start_tasks(&tasks, &mut out);
+        self.start_tasks(tasks, &mut out);
         out.extend(restore);
         out
     }
@@ -91,23 +116,19 @@ impl Lowering<'_> {
     }
 
     /// No exit block runs, and the states that are entered next count their time from now.
-    fn leave_states(&mut self, part: InstanceId, out: &mut Block) {
+    fn leave_states(&mut self, part: &Contents, out: &mut Block) {
         let model = self.model;
-        for machine in model.machines.values() {
-            if model.is_within(model.signals[machine.active].instance, part) {
-                let position = if machine.parent.is_some() { machine.states.len() } else { 0 };
-                out.push(Statement::Store(self.step.layout.signal(machine.active), self.int(position as i64)));
-                self.touched.insert(machine.active);
-            }
+        for machine in part.machines.iter().map(|&id| &model.machines[id]) {
+            let position = if machine.parent.is_some() { machine.states.len() } else { 0 };
+            out.push(Statement::Store(self.step.layout.signal(machine.active), self.int(position as i64)));
+            self.touched.insert(machine.active);
         }
-        for (slot, instance) in self.timers() {
-            if model.is_within(instance, part) {
-                // A slow part counts from its latest step, so that `after` takes as many steps as it did at first.
-                let (time, period) =
-                    (self.load(self.step.layout.time, Kind::Int), self.int(model.instances[instance].period));
-                let since = self.total(Binary::Rem, time, period);
-                out.push(Statement::Store(slot, self.total(Binary::Sub, time, since)));
-            }
+        for &(slot, instance) in &part.timers {
+            // A slow part counts from its latest step, so that `after` takes as many steps as it did at first.
+            let (time, period) =
+                (self.load(self.step.layout.time, Kind::Int), self.int(model.instances[instance].period));
+            let since = self.total(Binary::Rem, time, period);
+            out.push(Statement::Store(slot, self.total(Binary::Sub, time, since)));
         }
     }
 }
