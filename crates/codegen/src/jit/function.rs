@@ -28,6 +28,8 @@ pub(super) struct Translator<'a> {
     pub switched: FxHashSet<Slot>,
     /// Whether the code being translated seldom runs.
     pub cold: bool,
+    /// Whether it is a piece of a large tick, which Cranelift does not optimise.
+    pub is_piece: bool,
 }
 
 pub(super) fn machine_type(kind: Kind) -> Type {
@@ -55,8 +57,9 @@ pub(super) fn translate(step: &Step, unit: &Unit, isa: &dyn TargetIsa) -> Functi
     builder.switch_to_block(entry);
     let &[memory, host, ticks] = builder.block_params(entry) else { unreachable!("the signature has three") };
     let (traps, carried, fresh, switched, cold) = Default::default();
+    let is_piece = matches!(unit, Unit::Piece(_));
     let mut translator =
-        Translator { step, builder, memory, host, convention, exit, traps, carried, fresh, switched, cold };
+        Translator { step, builder, memory, host, convention, exit, traps, carried, fresh, switched, cold, is_piece };
     match unit {
         Unit::Loop => translator.tick_loop(ticks),
         Unit::Piece(statements) => translator.statements(statements),
@@ -155,8 +158,9 @@ impl<'a> Translator<'a> {
         self.store_to(self.memory, slot, value);
     }
 
+    /// The rest of a bool's word is always 0. A loop writes it too, since a read of the word would soon wait for a byte.
     pub fn store_to(&mut self, base: Value, slot: Slot, mut value: Value) {
-        if self.builder.func.dfg.value_type(value) == types::I8 {
+        if self.builder.func.dfg.value_type(value) == types::I8 && !self.is_piece {
             value = self.builder.ins().uextend(types::I64, value);
         }
         self.builder.ins().store(MemFlagsData::trusted(), value, base, offset(slot));

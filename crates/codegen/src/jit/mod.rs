@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+mod flat;
 mod function;
 mod machine;
 mod partition;

@@ -5,6 +5,7 @@ use super::machine::stores_directly;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{Block, InstBuilder, types};
 use cranelift_frontend::Switch;
+use ironbird_ir::op::Binary;
 use ironbird_ir::step::{Node, Problem, Purpose, Slot, Statement, TermId, Trap};
 
 /// Up to this many cases are found by comparing, which is predicted better than a jump through a table.
@@ -45,6 +46,16 @@ impl Translator<'_> {
 
     fn straight(&mut self, statement: &Statement) {
         match *statement {
+            // With its load last, the setting of a mark is one instruction.
+            Statement::Store(slot, value)
+                if let Node::Binary(Binary::Or, old, event, _) = self.step.terms[value].node
+                    && self.step.terms[old].node == Node::Load(slot) =>
+            {
+                let (event, old) = (self.term(event), self.term(old));
+                let value = self.builder.ins().bor(old, event);
+                self.store(slot, value);
+                self.fresh.remove(&slot);
+            }
             Statement::Store(slot, value) => {
                 let value = self.term(value);
                 self.store(slot, value);

@@ -26,14 +26,14 @@ impl Translator<'_> {
             }
             Node::Binary(op, a, b, site) => {
                 let (left, right) = (self.term(a), self.term(b));
-                let by_positive =
-                    matches!(op, Binary::Div | Binary::Rem) && terms.as_const(b).is_some_and(|b| b as i64 > 0);
+                let divisor = terms.as_const(b).filter(|&b| matches!(op, Binary::Div | Binary::Rem) && b as i64 > 1);
                 match terms[a].kind {
-                    Kind::Int if by_positive => self.divide_by_constant(op, left, right),
+                    Kind::Int if let Some(divisor) = divisor => self.divide_by_constant(op, left, right, divisor),
                     Kind::Real => self.on_reals(op, left, right, site),
                     Kind::Bool | Kind::Int => self.on_ints(op, left, right, site),
                 }
             }
+            Node::If(condition, a, b) if self.is_flat([a, b]) => self.select(condition, [a, b], kind),
             Node::If(condition, then, otherwise) => self.choose(condition, [then, otherwise], kind),
             Node::Finite(a, site) => {
                 let value = self.term(a);
@@ -200,14 +200,21 @@ impl Translator<'_> {
         }
     }
 
-    /// Counters and times are not negative, and unsigned division by a constant takes half the instructions.
-    fn divide_by_constant(&mut self, op: Binary, a: Value, b: Value) -> Value {
+    /// Counters and times are not negative, and then a multiplication does for a division by a constant.
+    fn divide_by_constant(&mut self, op: Binary, a: Value, b: Value, divisor: u64) -> Value {
         let [signed, unsigned, next] = [(); 3].map(|()| self.new_block());
         self.builder.set_cold_block(signed);
         let negative = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, a, 0);
         self.builder.ins().brif(negative, signed, &[], unsigned, &[]);
         self.builder.switch_to_block(unsigned);
-        let result = if op == Binary::Div { self.builder.ins().udiv(a, b) } else { self.builder.ins().urem(a, b) };
+        let (factor, shift) = reciprocal(divisor);
+        let factor = self.builder.ins().iconst(types::I64, factor as i64);
+        let high = self.builder.ins().umulhi(a, factor);
+        let mut result = self.builder.ins().ushr_imm_u(high, i64::from(shift));
+        if op == Binary::Rem {
+            let whole = self.builder.ins().imul(result, b);
+            result = self.builder.ins().isub(a, whole);
+        }
         self.builder.ins().jump(next, &[result.into()]);
         self.builder.switch_to_block(signed);
         let result = self.on_ints(op, a, b, None);
@@ -240,6 +247,13 @@ impl Translator<'_> {
     }
 }
 
+/// For a divisor from 2 and any `a` below 2^63, the quotient is the high word of `a * factor`, shifted right. This is
+/// Granlund and Montgomery's rounded-up reciprocal.
+fn reciprocal(divisor: u64) -> (u64, u32) {
+    let shift = (divisor - 1).ilog2();
+    ((1u128 << (64 + shift)).div_ceil(divisor.into()) as u64, shift)
+}
+
 fn comparison(op: Binary) -> (IntCC, FloatCC) {
     match op {
         Binary::Eq => (IntCC::Equal, FloatCC::Equal),
@@ -249,5 +263,27 @@ fn comparison(op: Binary) -> (IntCC, FloatCC) {
         Binary::Gt => (IntCC::SignedGreaterThan, FloatCC::GreaterThan),
         Binary::Ge => (IntCC::SignedGreaterThanOrEqual, FloatCC::GreaterThanOrEqual),
         _ => unreachable!("{op:?} does not apply to operands of this kind"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::reciprocal;
+
+    #[test]
+    fn a_reciprocal_gives_the_quotient_on_both_sides_of_a_multiple() {
+        let (mut rng, most) = (fastrand::Rng::with_seed(1), i64::MAX as u64);
+        let edges = (1..63).flat_map(|bit| [1 << bit, (1 << bit) + 1, (2 << bit) - 1]);
+        let drawn: Vec<u64> = (0..2000).map(|at| (rng.u64(..=most) >> (at % 63)).max(2)).collect();
+        for divisor in edges.chain(drawn) {
+            let ((factor, shift), last) = (reciprocal(divisor), most - most % divisor);
+            for a in [0, divisor - 1, divisor, last - 1, last, most, rng.u64(..=most)] {
+                assert_eq!(
+                    (u128::from(a) * u128::from(factor)) >> (64 + shift),
+                    (a / divisor).into(),
+                    "{a} / {divisor}"
+                );
+            }
+        }
     }
 }
