@@ -1,6 +1,7 @@
 //! A model and one mutant of it, side by side on the same inputs.
 
-use crate::fault::{Fault, Owner};
+use crate::fault::Fault;
+use crate::flow::Flow;
 use crate::seed::{mutant, operands_mut, with_operands};
 use ironbird_diagnostic::Span;
 use ironbird_ir::formula::{Formula, FormulaKind};
@@ -38,9 +39,12 @@ pub fn product(model: &Model, fault: &Fault) -> Option<Model> {
     let mut product = Model { rigs: Arena::default(), ..model.clone() };
     (product.requirements, product.goals, product.procedures) = Default::default();
     erase_spans(&mut product);
-    let signals = mutant.signals.values().zip(reach(&mutant, fault.owner)).map(|(signal, is_reached)| {
+    let flow = Flow::of(&mutant, []);
+    let mut reached = flow.blank();
+    flow.spread(fault.owner, 0, &mut reached);
+    let signals = mutant.signals.values().zip(reached).map(|(signal, label)| {
         let role = if matches!(signal.role, Role::Input | Role::Output) { Role::Var } else { signal.role };
-        is_reached.then(|| product.signals.push(Signal { role, ..signal.clone() }))
+        label.map(|_| product.signals.push(Signal { role, ..signal.clone() }))
     });
     let signals = signals.collect();
     let mut copier = Copier { mutant: &mutant, product, signals, states: FxHashMap::default(), span: fault.span };
@@ -60,42 +64,6 @@ fn erase_spans(model: &mut Model) {
             erase(equation);
         }
     }
-}
-
-/// For each signal, whether a fault can change it. A task's signals go together, and so do an indexed array's.
-fn reach(model: &Model, owner: Owner) -> Vec<bool> {
-    let mut leads = vec![Vec::new(); model.signals.len() + model.tasks.len()];
-    for (position, task) in (model.signals.len()..).zip(&model.tasks) {
-        model.visit_task_reads(&task.work, &mut |read, _| leads[read.index()].push(position));
-        model.visit_writes(&task.work, &mut |written| {
-            leads[position].push(written.index());
-            leads[written.index()].push(position);
-        });
-    }
-    for (id, signal) in model.signals.iter() {
-        signal
-            .initial
-            .into_iter()
-            .for_each(|it| model.visit_reads(it, &mut |read, _| leads[read.index()].push(id.index())));
-    }
-    for expr in model.exprs.values() {
-        if let ExprKind::Element { first, index, .. } = expr.kind {
-            let (first, len) = (first.index(), index.len as usize);
-            (0..len).for_each(|element| leads[first + element].push(first + (element + 1) % len));
-        }
-    }
-    let mut reached = vec![false; leads.len()];
-    let mut pending = vec![match owner {
-        Owner::Task(position) => model.signals.len() + position,
-        Owner::Param(id) => id.index(),
-    }];
-    while let Some(next) = pending.pop() {
-        if !std::mem::replace(&mut reached[next], true) {
-            pending.extend(&leads[next]);
-        }
-    }
-    reached.truncate(model.signals.len());
-    reached
 }
 
 impl Copier<'_> {

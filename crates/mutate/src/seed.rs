@@ -1,5 +1,6 @@
 //! Puts faults into a model. The model's expressions stay as they are, for whatever else reads them.
 
+use crate::batch::Batches;
 use crate::fault::{Change, Fault, Owner};
 use ironbird_diagnostic::Span;
 use ironbird_ir::Value;
@@ -15,35 +16,59 @@ type Number = i64;
 /// With the new target of a transition, or none if it is missing.
 type Redirection = (Number, Option<StateId>);
 
-struct Seeder {
+/// For each owner, a selector and a variable that copies it. Without them, its faults are all on.
+type Selectors = FxHashMap<Owner, [SignalId; 2]>;
+
+struct Seeder<'a> {
     model: Model,
-    /// The selector and a variable that copies it. Without them, every fault is on.
-    switches: Option<[SignalId; 2]>,
+    selectors: &'a Selectors,
     in_exprs: FxHashMap<(Owner, ExprId), Vec<(Number, Change)>>,
     in_transitions: FxHashMap<(StateId, usize), Vec<Redirection>>,
     owner: Owner,
 }
 
-/// Also gives the selector, a local. While it is 0 the model is the original, and n switches on the nth fault.
-pub fn seed(model: &Model, faults: &[&Fault]) -> (Model, SignalId) {
-    let mut model = model.clone();
+pub struct Seeded {
+    /// While all selectors are 0, it is the original.
+    pub model: Model,
+    /// For each fault: a local that is its selector, and the value of that which switches it on.
+    pub switches: Vec<(SignalId, Value)>,
+    /// The faults of one have different selectors.
+    pub batches: Batches,
+}
+
+pub fn seed(model: &Model, faults: &[&Fault]) -> Seeded {
+    let batches = Batches::of(&behind_selectors(model, faults, |_| 0).0, faults);
+    let (model, selectors) = behind_selectors(model, faults, |owner| batches.keys[&owner]);
+    let switches = (1..).zip(faults).map(|(number, fault)| (selectors[&fault.owner][0], Value::Int(number))).collect();
+    Seeded { model, switches, batches }
+}
+
+/// Owners with the same key share a selector.
+fn behind_selectors(model: &Model, faults: &[&Fault], key: impl Fn(Owner) -> usize) -> (Model, Selectors) {
+    let (mut model, mut by_key, mut selectors) = (model.clone(), FxHashMap::default(), Selectors::default());
+    for fault in faults {
+        selectors.insert(fault.owner, *by_key.entry(key(fault.owner)).or_insert_with(|| add_selector(&mut model)));
+    }
+    (rewrite(model, faults, &selectors), selectors)
+}
+
+fn add_selector(model: &mut Model) -> [SignalId; 2] {
     let (name, instance, ty, span) = (String::from("fault"), InstanceId::new(0), Type::Int, Span::default());
     let local = Signal { name, instance, role: Role::Local, ty, unit: None, range: None, initial: None, span };
     let selector = model.signals.push(local.clone());
     // Work on a local is done ahead of each case, which for thousands of faults would cost more than a short case.
     let initial = Some(model.exprs.push(Expr { kind: ExprKind::Signal(selector), ty, span }));
-    let copy = model.signals.push(Signal { role: Role::Var, initial, ..local });
-    (rewrite(model, faults, Some([selector, copy])), selector)
+    [selector, model.signals.push(Signal { role: Role::Var, initial, ..local })]
 }
 
 /// The model with one fault, always on.
 pub(crate) fn mutant(model: &Model, fault: &Fault) -> Model {
-    rewrite(model.clone(), &[fault], None)
+    rewrite(model.clone(), &[fault], &Selectors::default())
 }
 
-fn rewrite(model: Model, faults: &[&Fault], switches: Option<[SignalId; 2]>) -> Model {
+fn rewrite(model: Model, faults: &[&Fault], selectors: &Selectors) -> Model {
     let (in_exprs, in_transitions) = Default::default();
-    let mut seeder = Seeder { model, switches, in_exprs, in_transitions, owner: Owner::Task(0) };
+    let mut seeder = Seeder { model, selectors, in_exprs, in_transitions, owner: Owner::Task(0) };
     let mut owners = Vec::new();
     for (number, fault) in (1..).zip(faults) {
         owners.push(fault.owner);
@@ -80,7 +105,7 @@ pub(crate) fn operands_mut(assignment: &mut Assignment) -> impl Iterator<Item = 
     assignment.index.iter_mut().map(|index| &mut index.position).chain([&mut assignment.value])
 }
 
-impl Seeder {
+impl Seeder<'_> {
     fn seed(&mut self, owner: Owner) {
         self.owner = owner;
         let position = match owner {
@@ -138,7 +163,7 @@ impl Seeder {
     }
 
     fn selector_is(&mut self, op: Binary, number: Number) -> Option<ExprId> {
-        let switch = self.switches?[usize::from(matches!(self.owner, Owner::Task(_)))];
+        let switch = self.selectors.get(&self.owner)?[usize::from(matches!(self.owner, Owner::Task(_)))];
         let switch = self.node(ExprKind::Signal(switch), Type::Int);
         let number = self.node(ExprKind::Const(Value::Int(number)), Type::Int);
         Some(self.node(ExprKind::Binary(op, switch, number), Type::Bool))

@@ -1,10 +1,10 @@
 //! Finds the parts of a model of which the requirements say nothing.
 
 use super::examine::{Examined, admit, examine};
-use super::mutate::kill;
-use super::score::Wanted;
+use super::score::score;
 use super::settle::settle;
-use super::{Chosen, FaultOptions, Findings, choose, conclude, verdict};
+use super::trial::Wanted;
+use super::{Chosen, FaultOptions, Findings, choose, conclude, credit, verdict};
 use crate::coverage::qualified;
 use crate::generate::{Workshop, is_unedited};
 use crate::{Refusal, Selection, Snapshot, Suite};
@@ -72,10 +72,17 @@ fn unnoticed(
     options: &FaultOptions,
 ) -> Result<Vec<SeededFault>, Refusal> {
     let mut faults: Vec<_> = chosen.iter().map(|one| one.entry(&workshop.suite)).collect();
-    let suites = [&workshop.suite, made];
-    suites.iter().try_for_each(|suite| kill(workshop, suite, &chosen, &mut faults, Wanted::FirstViolation))?;
-    (chosen, faults) = chosen.into_iter().zip(faults).filter(|(_, entry)| entry.status != FaultStatus::Killed).unzip();
-    suites.iter().try_for_each(|suite| kill(workshop, suite, &chosen, &mut faults, Wanted::FirstFailure))?;
+    for suite in [&workshop.suite, made] {
+        let found = score(workshop, suite, &Vec::from_iter(&chosen), Wanted::FirstViolation)?;
+        let quiet = chosen.into_iter().zip(faults).zip(found).filter(|(_, shown)| !shown.violates);
+        let credited = quiet.map(|((one, mut entry), shown)| {
+            if let Some(&first) = shown.killers.first().filter(|_| entry.status == FaultStatus::Survived) {
+                credit(&mut entry, &suite.plan.scenarios[first].name);
+            }
+            (one, entry)
+        });
+        (chosen, faults) = credited.unzip();
+    }
     if let Some(budget) = options.budget {
         settle(workshop, &chosen, &mut faults, (budget, options.seed));
     }

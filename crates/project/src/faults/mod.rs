@@ -8,6 +8,7 @@ mod reduce;
 mod score;
 mod settle;
 mod study;
+mod trial;
 
 pub use gaps::gaps;
 pub use mutate::mutate;

@@ -1,8 +1,9 @@
 //! Scores a project's suite, and tops it up.
 
 use super::examine::{admit, examine};
-use super::score::{Wanted, score};
+use super::score::score;
 use super::settle::settle;
+use super::trial::Wanted;
 use super::{Chosen, FaultOptions, Findings, choose, conclude, credit, verdict};
 use crate::generate::Workshop;
 use crate::output::write_atomically;
@@ -26,7 +27,7 @@ pub fn mutate(
     admit(&mut workshop, &Request::default())?;
     let (chosen, possible) = choose(&mut workshop.suite, options);
     let mut faults: Vec<_> = chosen.iter().map(|one| one.entry(&workshop.suite)).collect();
-    kill(&workshop, &workshop.suite, &chosen, &mut faults, Wanted::FirstFailure)?;
+    kill(&workshop, &workshop.suite, &chosen, &mut faults)?;
     let (mut file, mut tests) = (None, Vec::new());
     if let Some(budget) = options.budget.filter(|_| FaultCounts::of(&faults).survived > 0) {
         workshop.find_solver()?;
@@ -41,17 +42,11 @@ pub fn mutate(
 }
 
 /// Runs a suite against the survivors.
-pub(super) fn kill(
-    workshop: &Workshop,
-    suite: &Suite,
-    chosen: &[Chosen],
-    faults: &mut [SeededFault],
-    wanted: Wanted,
-) -> Result<(), Diagnostic> {
+fn kill(workshop: &Workshop, suite: &Suite, chosen: &[Chosen], faults: &mut [SeededFault]) -> Result<(), Diagnostic> {
     let alive = chosen.iter().zip(faults).filter(|(_, entry)| entry.status == FaultStatus::Survived);
     let (chosen, entries): (Vec<_>, Vec<_>) = alive.unzip();
-    for (entry, killers) in entries.into_iter().zip(score(workshop, suite, &chosen, wanted)?) {
-        killers.first().into_iter().for_each(|&first| credit(entry, &suite.plan.scenarios[first].name));
+    for (entry, shown) in entries.into_iter().zip(score(workshop, suite, &chosen, Wanted::FirstFailure)?) {
+        shown.killers.first().into_iter().for_each(|&first| credit(entry, &suite.plan.scenarios[first].name));
     }
     Ok(())
 }
@@ -72,7 +67,7 @@ fn top_up(
     }
     let mut suite = workshop.compile(&made, &Selection::default())?;
     examine(&mut suite, &Request::default(), workshop.worker, workshop.cancel)?.keep_passing(&mut suite);
-    kill(workshop, &suite, chosen, faults, Wanted::FirstFailure)?;
+    kill(workshop, &suite, chosen, faults)?;
     made.retain(|test| faults.iter().any(|entry| entry.killed_by.as_ref() == Some(&test.name)));
     if made.is_empty() || workshop.is_cancelled() {
         return Ok((None, Vec::new()));

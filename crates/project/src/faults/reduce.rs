@@ -2,7 +2,7 @@
 
 use super::cover::Results;
 use super::examine::admit;
-use super::score::{Wanted, score};
+use super::score::killers;
 use super::{FaultOptions, Findings, choose, conclude, credit, verdict};
 use crate::generate::{Workshop, generated_path, seal};
 use crate::output::write_atomically;
@@ -31,7 +31,7 @@ pub fn reduce(
     let examined = admit(&mut workshop, &request)?;
     let (chosen, _) = choose(&mut workshop.suite, options);
     let (suite, all) = (&workshop.suite, Vec::from_iter(0..examined.scenarios.len()));
-    let killers = score(&workshop, suite, &Vec::from_iter(&chosen), Wanted::EveryFailure)?;
+    let killers = killers(&workshop, suite, &Vec::from_iter(&chosen))?;
     let results = Results { examined: &examined, killers: &killers };
     let [by_coverage, kept] = [false, keeps_kills].map(|keeps_kills| results.reduce(&all, keeps_kills));
     let lost = (0..chosen.len()).filter(|&fault| !results.kills(&by_coverage, fault)).filter_map(|fault| {

@@ -2,7 +2,7 @@
 
 use super::cover::Results;
 use super::examine::{Examined, examine};
-use super::score::{Wanted, score};
+use super::score::killers;
 use super::settle::settle;
 use super::{Chosen, FaultOptions, Findings, TIMEOUT, choose, conclude, verdict};
 use crate::c::counters::{BRANCHES, CODE};
@@ -119,7 +119,7 @@ impl Study<'_> {
         examined.keep_passing(&mut suite);
         let yardstick = Request { criteria: [Criterion::Mcdc].into(), ..Request::default() };
         let mcdc = examine(&mut suite, &yardstick, workshop.worker, workshop.cancel)?;
-        let killers = score(workshop, &suite, &Vec::from_iter(&self.chosen), Wanted::EveryFailure)?;
+        let killers = killers(workshop, &suite, &Vec::from_iter(&self.chosen))?;
         for (entry, _) in self.faults.iter_mut().zip(&killers).filter(|(_, killers)| !killers.is_empty()) {
             entry.status = FaultStatus::Killed;
         }
