@@ -1,15 +1,12 @@
 //! Judges a simulation's requirements as it runs.
 
 use crate::System;
+use crate::sampler::Sampler;
 use ironbird_ir::Word;
 use ironbird_ir::judgement::{Judgement, Moment};
-use ironbird_ir::model::SignalId;
 use ironbird_ir::outcome::Fault;
 use ironbird_ir::step::{Parts, Trap, Watch};
-use ironbird_monitor::{Monitor, Options, Recording, Samples, read_signals};
-
-/// How many ticks are gathered for a recording at once.
-const ROWS: usize = 2048;
+use ironbird_monitor::Monitor;
 
 /// The atoms' changes decide verdicts, but tell nothing of the values behind them. For those, either every tick is
 /// sampled, or the case runs again and is looked at only where it failed.
@@ -23,15 +20,6 @@ pub(crate) struct Judge<'a> {
     wanted: Vec<u64>,
 }
 
-struct Sampler<'a> {
-    fresh: Recording<'a>,
-    recording: Recording<'a>,
-    signals: Vec<SignalId>,
-    times: Vec<i64>,
-    columns: Vec<Vec<Word>>,
-    fault: Option<Fault>,
-}
-
 impl<'a> Judge<'a> {
     /// None if there is nothing to judge.
     pub fn new(system: &'a System<'a>) -> Option<Self> {
@@ -41,12 +29,7 @@ impl<'a> Judge<'a> {
     }
 
     pub fn sample_every_tick(&mut self, robustness: bool) {
-        let (model, options) = (self.system.model, Options { robustness, ..Options::default() });
-        let all: Vec<usize> = (0..model.requirements.len()).collect();
-        let signals = read_signals(model, &all);
-        let (fresh, columns) = (Recording::new(model, &all, &signals, options), vec![Vec::new(); signals.len()]);
-        let recording = fresh.clone();
-        self.sampler = Some(Sampler { fresh, recording, signals, times: Vec::new(), columns, fault: None });
+        self.sampler = Some(Sampler::new(self.system, robustness));
     }
 
     /// Has the next case, which is to be the same, give the values that its violations lack. False if none does.
@@ -67,20 +50,29 @@ impl<'a> Judge<'a> {
 
     /// [`Engine::advance`](ironbird_ir::step::Engine::advance), without the stops for a full log.
     pub fn advance(&mut self, memory: &mut [Word], parts: &mut Parts, ticks: u64) -> Result<(), Trap> {
-        let (stop, mut now) = (self.system.step.layout.stop, self.ticks(memory));
+        let (engine, stop) = (self.system.engine(), self.system.step.layout.stop);
+        if let Some(sampler) = &mut self.sampler {
+            for _ in 0..ticks {
+                // Nothing reads the log, so it must never fill.
+                memory[self.watch.logged] = 0;
+                engine.advance(memory, parts, 1)?;
+                sampler.sample(memory);
+                if memory[stop] != 0 {
+                    break;
+                }
+            }
+            return Ok(());
+        }
+        let mut now = self.ticks(memory);
         let end = now + ticks;
         while now < end && memory[stop] == 0 {
-            let pause =
-                if self.sampler.is_some() { now + 1 } else { self.wanted.last().map_or(end, |&at| at.min(end)) };
-            self.system.engine().advance(memory, parts, pause - now)?;
+            let pause = self.wanted.last().map_or(end, |&at| at.min(end));
+            engine.advance(memory, parts, pause - now)?;
             if std::mem::take(&mut memory[self.watch.paused]) != 0 {
                 memory[stop] = 0;
             }
             self.read_log(memory);
             now = self.ticks(memory);
-            if let Some(sampler) = &mut self.sampler {
-                sampler.sample(self.system, memory);
-            }
             if self.wanted.pop_if(|wanted| *wanted == now).is_some() {
                 self.note_values(memory);
             }
@@ -90,7 +82,7 @@ impl<'a> Judge<'a> {
 
     fn read_log(&mut self, memory: &mut [Word]) {
         let logged = std::mem::take(&mut memory[self.watch.logged]) as usize;
-        if self.sampler.is_none() && self.explained.is_empty() {
+        if self.explained.is_empty() {
             for entry in memory[self.watch.log..][..logged].chunks(self.watch.entry_size()) {
                 self.monitor.change(entry[0] / self.system.model.tick as u64, &entry[1..]);
             }
@@ -107,12 +99,10 @@ impl<'a> Judge<'a> {
 
     /// Judges the ticks that were completed, and gets ready for another case.
     pub fn finish(&mut self, memory: &mut [Word]) -> Result<Vec<Judgement>, Fault> {
-        self.read_log(memory);
         if let Some(sampler) = &mut self.sampler {
-            sampler.feed();
-            let recording = std::mem::replace(&mut sampler.recording, sampler.fresh.clone());
-            return sampler.fault.take().map_or_else(|| Ok(recording.finish()), Err);
+            return sampler.finish();
         }
+        self.read_log(memory);
         if !self.explained.is_empty() {
             self.wanted.clear();
             return Ok(std::mem::take(&mut self.explained));
@@ -128,26 +118,4 @@ impl<'a> Judge<'a> {
 fn moments(judgements: &mut [Judgement]) -> impl Iterator<Item = (usize, &mut Moment)> {
     let violations = judgements.iter_mut().filter_map(|one| Some((one.requirement, one.violation.as_deref_mut()?)));
     violations.flat_map(|(index, violation)| [(index, &mut violation.arose), (index, &mut violation.broke)])
-}
-
-impl Sampler<'_> {
-    fn sample(&mut self, system: &System, memory: &[Word]) {
-        let layout = &system.step.layout;
-        self.times.push(memory[layout.time] as i64);
-        for (column, &signal) in self.columns.iter_mut().zip(&self.signals) {
-            column.push(memory[layout.signal(signal)]);
-        }
-        if self.times.len() == ROWS {
-            self.feed();
-        }
-    }
-
-    fn feed(&mut self) {
-        let columns: Vec<_> = self.columns.iter().map(|words| Samples { words, missing: &[] }).collect();
-        if self.fault.is_none() {
-            self.fault = self.recording.feed(&self.times, &columns).err();
-        }
-        self.times.clear();
-        self.columns.iter_mut().for_each(Vec::clear);
-    }
 }

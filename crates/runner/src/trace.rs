@@ -25,6 +25,8 @@ pub enum TraceFormat {
     Csv,
     /// Binary, for plots.
     Packed,
+    /// CSV of what a test gives: the free inputs, and the system's parameters that the scenario changes.
+    Stimuli,
 }
 
 /// The file name of a case's trace, safe on every platform.
@@ -44,7 +46,7 @@ pub(crate) fn unit_of(signal: &Signal) -> Option<&str> {
 }
 
 /// The cell that heads a signal's column.
-pub fn trace_heading(signal: &Signal) -> String {
+fn trace_heading(signal: &Signal) -> String {
     text_cell(&unit_of(signal).map_or_else(|| signal.name.clone(), |unit| format!("{} [{unit}]", signal.name))).into()
 }
 
@@ -126,6 +128,9 @@ impl Trace {
             if is_hidden || model.is_dormant(id, &demands.faults) || (signal.is_static() && !changed()) {
                 continue;
             }
+            if matches!(format, TraceFormat::Stimuli) && !is_stimulus(system, id) {
+                continue;
+            }
             header.push(',');
             header += &trace_heading(signal);
             columns.push((system.slot(id), Cell::of(model, signal.ty)));
@@ -133,7 +138,7 @@ impl Trace {
         }
         let (mut buffer, mut packer) = (Vec::new(), None);
         match format {
-            TraceFormat::Csv => buffer = format!("{header},{TICK_COLUMN}\n").into_bytes(),
+            TraceFormat::Csv | TraceFormat::Stimuli => buffer = format!("{header},{TICK_COLUMN}\n").into_bytes(),
             TraceFormat::Packed => packer = Some(Packer::new(model, layout, &signals, &mut buffer)),
         }
         Trace {
@@ -225,6 +230,12 @@ impl Trace {
         let path = self.path.display();
         self.file.map(drop).map_err(|error| io::Error::new(error.kind(), format!("cannot write {path}: {error}")))
     }
+}
+
+fn is_stimulus(system: &System, id: SignalId) -> bool {
+    let signal = &system.model.signals[id];
+    let is_of_mission = || system.model.charts.iter().any(|chart| signal.name.split('.').next() == Some(&chart.name));
+    system.is_free(id) || (signal.role == Role::Param && !is_of_mission())
 }
 
 /// Exact, where a double would round a long time.

@@ -9,13 +9,11 @@ use crate::snapshot::shown;
 use crate::{Refusal, RunOptions, Suite};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::lower::Demands;
-use ironbird_ir::model::{Model, Role};
 use ironbird_ir::outcome::{Outcome, StepStatus, Verdict};
 use ironbird_ir::scenario::{Action, Instruction, Scenario};
-use ironbird_runner::{Options, run_again, trace_heading, trace_name};
-use std::collections::HashSet;
+use ironbird_runner::{Options, TraceFormat, run_again, trace_name};
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -48,7 +46,8 @@ impl Suite {
             return Err(refuse(scenario, "it stops or resets a part"));
         }
         let (scratch, cases, mut files) = (Scratch::new().map_err(aborted)?, self.plan.cases(), Vec::new());
-        let options = Options { traces: Some(scratch.path().into()), ..runner_options(running) };
+        let (traces, trace_format) = (Some(scratch.path().into()), TraceFormat::Stimuli);
+        let options = Options { traces, trace_format, ..runner_options(running) };
         let mut outcomes = Vec::new().into_iter();
         for index in 0..cases.count() {
             if outcomes.len() == 0 {
@@ -66,7 +65,7 @@ impl Suite {
             let name = trace_name(index, &name);
             let (trace, path) = (scratch.path().join(&name), folder.join(&name));
             protect_sources(&path, self.input_paths())?;
-            let copied = keep_columns(&trace, &path, &headings(model, scenario)).and_then(|()| fs::remove_file(trace));
+            let copied = copy(&trace, &path).and_then(|()| fs::remove_file(trace));
             copied.map_err(|error| unwritable(&path, &error))?;
             files.push(shown(&path));
         }
@@ -83,36 +82,8 @@ fn is_cut_short(outcome: &Outcome) -> bool {
             .any(|step| matches!(step.status, StepStatus::TimedOut | StepStatus::Unmet | StepStatus::Skipped))
 }
 
-/// Of the free inputs, and of the system's parameters that the scenario changes.
-fn headings(model: &Model, scenario: &Scenario) -> HashSet<String> {
-    let (mut wired, tuned) = (HashSet::new(), Demands::of(model, [scenario]).tuned);
-    model.tasks.iter().for_each(|task| model.visit_writes(&task.work, &mut |signal| _ = wired.insert(signal)));
-    let is_of_mission = |name: &str| model.charts.iter().any(|chart| name.split('.').next() == Some(&chart.name));
-    let given = model.signals.iter().filter(|(id, signal)| match signal.role {
-        Role::Input => !wired.contains(id),
-        Role::Param => tuned.contains(id) && !is_of_mission(&signal.name),
-        _ => false,
-    });
-    given.map(|(_, signal)| trace_heading(signal)).collect()
-}
-
-/// Copies a trace's first and last column, and those that are wanted.
-fn keep_columns(trace: &Path, path: &Path, wanted: &HashSet<String>) -> io::Result<()> {
-    let (mut file, mut kept) = (OutputFile::open(path)?, Vec::new());
-    let mut out = BufWriter::new(&mut file);
-    for line in BufReader::new(File::open(trace)?).lines() {
-        let (line, mut is_quoted) = (line?, false);
-        let ends_cell = |c: char| {
-            is_quoted ^= c == '"';
-            c == ',' && !is_quoted
-        };
-        let cells: Vec<&str> = line.split(ends_cell).collect();
-        if kept.is_empty() {
-            kept.extend((0..cells.len()).filter(|&at| at == 0 || at + 1 == cells.len() || wanted.contains(cells[at])));
-        }
-        writeln!(out, "{}", kept.iter().filter_map(|&at| cells.get(at).copied()).collect::<Vec<_>>().join(","))?;
-    }
-    out.flush()?;
-    drop(out);
+fn copy(trace: &Path, path: &Path) -> io::Result<()> {
+    let mut file = OutputFile::open(path)?;
+    io::copy(&mut File::open(trace)?, &mut file)?;
     file.commit()
 }
