@@ -124,3 +124,11 @@ def test_a_changed_measure_shows_whatever_its_name(document, tmp_path, name):
         (tmp_path / "s.ib").write_text(f"{system}\n{scenario}\n")
         document("run")
     assert document("compare", "1", "2")["cases"][0]["values"][0]["path"] == ["measures", name]
+
+
+def test_a_report_from_history_replaces_only_an_earlier_report(ironbird, every_verdict):
+    ironbird("run", "--junit", "out.xml", cwd=every_verdict)
+    (every_verdict / "vectors.csv").write_text("time,n\n")
+    assert ironbird("history", "--run", "last", "--junit", "vectors.csv", cwd=every_verdict).returncode == 2
+    assert (every_verdict / "vectors.csv").read_text() == "time,n\n"
+    assert ironbird("history", "--run", "last", "--junit", "out.xml", cwd=every_verdict).returncode != 2

@@ -7,7 +7,7 @@ import shutil
 def test_baselines_that_change_during_the_run_make_it_an_error(document, tmp_path):
     source = 'system S { tick 1 s; part p: Value\n profile sil { p: c(sources = ["a.c"], step = "step") } }\n'
     (tmp_path / "s.ib").write_text(
-        f'component Value {{ output y: int }}\n{source}scenario "S" {{ check p.y == 0 for 1 s }}\n'
+        f'component Value {{ output y: int = 0 }}\n{source}scenario "S" {{ check p.y == 0 for 1 s }}\n'
     )
     touch = f'fclose(fopen("{tmp_path}/base/other.baseline", "w"));'
     (tmp_path / "a.c").write_text(f"#include <stdio.h>\nint y; void step(void) {{ {touch} }}\n")

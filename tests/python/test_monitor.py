@@ -230,3 +230,27 @@ def test_a_first_sample_is_no_row_of_units(document, tmp_path, first, second):
     (tmp_path / "s.ib").write_text('system S { tick 1 s; input hot: bool }\nrequirement "R" { always(not hot) }\n')
     (tmp_path / "a.csv").write_text(f"time,gear,hot\n{first},N,1\n{second},2,0\n")
     assert document("monitor", "s.ib", "a.csv", exit_code=1)["recordings"][0]["samples"] == 2
+
+
+@pytest.mark.parametrize(
+    ("value", "shown_as", "exit_code"),
+    [(0.95, "0%", 1), (0.951, "0.0 %", 1), (0.57, "0.00%", 0), (0.95, "0.00", 0), (0.95, '0.00"%"', 0)],
+)
+def test_a_percentage_in_a_workbook_is_read_as_it_is_shown(document, tmp_path, value, shown_as, exit_code):
+    system = "system S { tick 1 s; input load: real [%] }\n"
+    (tmp_path / "s.ib").write_text(system + 'requirement "R" { always(load == 57 or load < 1) }\n')
+    book = openpyxl.Workbook()
+    for row in [["time", "load [%]"], [0, value]]:
+        book.active.append(row)
+    book.active["B2"].number_format = shown_as
+    book.save(tmp_path / "a.xlsx")
+    document("monitor", "s.ib", "a.xlsx", exit_code=exit_code)
+
+
+def test_a_mapped_column_keeps_the_unit_in_its_name(document, tmp_path):
+    system = "system S { tick 1 s; input speed: real [km/h] }\n"
+    (tmp_path / "s.ib").write_text(system + 'requirement "R" { always(speed < 130) }\n')
+    (tmp_path / "a.csv").write_text("clock_ms,VehSpd_mph,Wheel_A\n0,10,10\n2000,90,90\n")
+    options = ["s.ib", "a.csv", "--time", "clock_ms", "--map"]
+    assert document("monitor", *options, "speed=VehSpd_mph", exit_code=1)["requirements"]["R"]["time"] == 2
+    document("monitor", *options, "speed=Wheel_A")

@@ -34,7 +34,7 @@ def heater(tmp_path_factory):
 def test_files_are_found_once_and_ordered_by_path(document, tmp_path):
     write(tmp_path, {"z.ib": SYSTEM + passing("z"), "b/c.IB": passing("c"), "a.ib": passing("a")})
     write(tmp_path, {".hidden/x.ib": "?", "._a.ib": "?", "notes.txt": "?"})
-    for link, target in {"b/loop": "..", "dangling": "gone", ".#a.ib": "gone", "zz.ib": "a.ib"}.items():
+    for link, target in {"b/loop": "..", "dangling.txt": "gone", ".#a.ib": "gone", "zz.ib": "a.ib"}.items():
         (tmp_path / link).symlink_to(target)
     assert [case["name"] for case in document("list")["cases"]] == ["a", "c", "z"]
     assert [case["name"] for case in document("list", "z.ib")["cases"]] == ["z"]
@@ -134,3 +134,9 @@ def test_an_fmu_is_found_from_the_file_that_names_it(document, tmp_path, heater)
     assert (error["code"], error["place"]["file"]) == ("IB0502", "model/rig.ib")
     shutil.copy(heater, tmp_path)
     document("run")
+
+
+def test_a_dangling_link_may_be_a_folder_of_tests(document, tmp_path):
+    write(tmp_path, {"a.ib": SYSTEM + passing("a")})
+    (tmp_path / "shared-tests").symlink_to("gone")
+    assert "shared-tests" in document("run", exit_code=2)["diagnostics"][0]["message"]

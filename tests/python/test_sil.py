@@ -254,3 +254,13 @@ def test_a_long_run_is_compared_to_its_last_tick(document, tmp_path):
     outputs = document("run", "--baseline", "base", "--no-history", exit_code=1)["cases"][0]["comparison"]["outputs"]
     assert outputs["y"] == {"max_difference": 0}
     assert outputs["share"]["first_beyond_tolerance"]["tick"] == 300000
+
+
+def test_a_failed_case_does_not_replace_its_baseline(document, tmp_path):
+    source = 'system S { tick 1 s; output y: real; y = 2 }\nscenario "S" { check y == 2 for 3 s }\n'
+    write(tmp_path, "s.ib", source)
+    document("run", "--record-baseline", "base")
+    write(tmp_path, "s.ib", source.replace("y = 2", "y = 3"))
+    document("run", "--record-baseline", "base", exit_code=1)
+    write(tmp_path, "s.ib", source)
+    assert document("run", "--baseline", "base")["cases"][0]["comparison"]["equal"]

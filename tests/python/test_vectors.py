@@ -120,3 +120,20 @@ def test_a_trace_never_replaces_the_vectors_that_it_became(run, document, tmp_pa
     (tmp_path / "golden" / "0001-s.csv").rename(tmp_path / "golden" / "0001-kept.csv")
     run('vectors "golden/0001-kept.csv"')
     document("run", "--trace", "golden")
+
+
+def test_a_failed_lookup_is_no_empty_cell(run):
+    [error] = run(VECTORS, "time,step,total\n0.01,1,#N/A\n0.02,1,2\n", exit_code=2)["diagnostics"]
+    assert "line 2, column `total`: `#N/A`" in error["message"]
+
+
+def test_a_cell_merged_over_rows_counts_in_each(run, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["time", "step", "total"], [None, "bar", "bar"], [0.01, 1, 1], [0.02, 0], [0.03, 1], [0.04, 1]]:
+        book.active.append(row)
+    book.active.merge_cells("A1:A2")
+    for cells, exit_code in [("C3:C4", 0), ("C3:C5", 1)]:
+        book.active.merge_cells(cells)
+        book.save(tmp_path / "a.xlsx")
+        run('vectors "a.xlsx"', exit_code=exit_code)
+        book.active.unmerge_cells(cells)

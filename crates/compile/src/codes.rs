@@ -56,7 +56,8 @@ ironbird_diagnostic::codes! {
         "Some states' equations write this signal, and in others it keeps its last value. \
          If that is not meant, give it a default with an equation directly inside the machine.";
     UNDRIVEN = "IB0228":
-        "No wire and no test drives this input of a part, so it keeps its initial value in every case.";
+        "No wire and no test drives this input of a part, or nothing writes this output, so it keeps its initial \
+         value in every case.";
 
     WHICH_SYSTEM = "IB0301":
         "A scenario or profile belongs to one system. If the project has several, name it with `on`.";
@@ -73,7 +74,8 @@ ironbird_diagnostic::codes! {
     BAD_SWEEP = "IB0306":
         "A sweep has at least one value, and `repeat` at least one run. A range of reals or durations needs a `step`.";
     UNREAD_SWEEP = "IB0307":
-        "The sweep introduces a name that no step reads, so all its cases would be alike. It may be misspelt.";
+        "Nothing sees the swept values, so all the cases would be alike. The sweep introduces a name that no step \
+         reads, which may be misspelt; or a step replaces its value first; or it is of a fault that is never enabled.";
     TOO_MANY_CASES = "IB0308":
         "The sweeps and repeats of a project make at most 1,000,000,000 cases.";
     EMPTY_WINDOW = "IB0309":

@@ -80,6 +80,9 @@ pub fn plan(
         builder.finish_buses(options.whole_buses);
         builder.finish_faults(&tests);
         builder.remark_undriven();
+        if !tests.is_empty() {
+            builder.remark_unwritten();
+        }
         used.extend(builder.components());
         models.push(builder.model);
     }

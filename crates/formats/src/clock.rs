@@ -5,7 +5,9 @@ use jiff::{Timestamp, tz::Offset};
 
 /// `12:30:05.25` since midnight, or a date since 1970. `01/02/2027` is neither, since it names two days.
 pub(crate) fn read(text: &str) -> Option<i64> {
-    of_day(text).or_else(|| date(text)?.as_nanosecond().try_into().ok())
+    // Excel writes `30:05.2` for minutes and seconds. Without decimals, `12:30` could also be hours and minutes.
+    let of_hour = || of_day(&format!("0:{text}")).filter(|_| text.contains(['.', ',']));
+    of_day(text).or_else(of_hour).or_else(|| date(text)?.as_nanosecond().try_into().ok())
 }
 
 fn of_day(text: &str) -> Option<i64> {
@@ -36,5 +38,6 @@ mod tests {
         }
         assert_eq!(super::read("01/02/2027 00:00:00"), None);
         assert_eq!(super::read("12:30"), None);
+        assert_eq!(super::read("01:02.5"), Some(62_500_000_000));
     }
 }

@@ -56,6 +56,8 @@ pub struct Requirement {
     pub wording: Option<String>,
     /// None if it is informal.
     pub formula: Option<FormulaId>,
+    /// The formulas of a body that has several. `formula` is their conjunction, and each has to be decided.
+    pub statements: Vec<FormulaId>,
     /// The signals that its atoms read, whose values explain a failure.
     pub observed: Vec<SignalId>,
     /// Its formula stands for an observer's `violated when` and its like, so the user wrote none of its `=>`.

@@ -31,6 +31,8 @@ pub struct Monitor {
 pub(crate) struct Followed {
     pub index: usize,
     pub clauses: Vec<Clause>,
+    /// For each clause, which of the body's formulas it comes from.
+    statements: Vec<usize>,
     implications: Vec<FormulaId>,
 }
 
@@ -43,10 +45,16 @@ impl Monitor {
 
     pub(crate) fn over(model: &Model, requirements: &[usize], count: usize, inputs: Inputs, stride: usize) -> Self {
         let follow = |&index: &usize| {
-            let mut meanings = Vec::new();
-            conjuncts(model, model.requirements[index].formula?, true, inputs, &mut meanings);
-            let implications = model.implications(&model.requirements[index]);
-            Some(Followed { index, clauses: meanings.into_iter().map(Clause::new).collect(), implications })
+            let (requirement, mut meanings, mut statements) = (&model.requirements[index], Vec::new(), Vec::new());
+            let whole = [requirement.formula?];
+            let formulas = if requirement.statements.is_empty() { &whole[..] } else { &requirement.statements };
+            for (statement, &formula) in formulas.iter().enumerate() {
+                conjuncts(model, formula, true, inputs, &mut meanings);
+                statements.resize(meanings.len(), statement);
+            }
+            let (clauses, implications) =
+                (meanings.into_iter().map(Clause::new).collect(), model.implications(requirement));
+            Some(Followed { index, clauses, statements, implications })
         };
         Monitor {
             trace: Trace { timeline: Timeline::new(model.tick), base: 0, inputs: vec![Bits::default(); count] },
@@ -129,12 +137,16 @@ impl Followed {
     fn judge(&mut self, trace: &Trace, planes: &mut Planes) -> Judgement {
         let triggers = vec![0; self.implications.len()];
         let mut judgement = Judgement { requirement: self.index, triggers, ..Judgement::default() };
-        let (mut only_open, mut some_always_fulfilled) = (false, false);
+        let (mut only_open, mut some_always_fulfilled, mut is_undecided) = (false, false, false);
         for index in 0..self.clauses.len() {
             let meaning = self.clauses[index].meaning.clone();
             let tally = self.clauses[index].finish(trace, planes);
             only_open |= tally.open > 0 && tally.fulfilled == 0;
             some_always_fulfilled |= meaning.is_always && tally.fulfilled > 0;
+            if self.statements.get(index + 1) != Some(&self.statements[index]) {
+                is_undecided |= only_open && !some_always_fulfilled;
+                (only_open, some_always_fulfilled) = (false, false);
+            }
             judgement.fulfilled += tally.fulfilled;
             judgement.open += tally.open;
             judgement.left_open.extend(&tally.left_open);
@@ -151,7 +163,7 @@ impl Followed {
         judgement.violation = self.violation().map(Box::new);
         judgement.verdict = if judgement.violation.is_some() {
             RequirementVerdict::Failed
-        } else if judgement.awaiting.is_some() || (only_open && !some_always_fulfilled) {
+        } else if judgement.awaiting.is_some() || is_undecided {
             RequirementVerdict::Inconclusive
         } else if judgement.fulfilled == 0 {
             RequirementVerdict::Vacuous

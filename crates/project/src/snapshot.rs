@@ -120,8 +120,9 @@ pub(crate) fn find_sources(project: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
             Ok(_) => {}
             Err(error) => {
                 let path = error.path().unwrap_or(project);
-                // A loop or a dangling link hides no source, but an unreadable folder may.
-                let may_hide_source = error.depth() == 0 || is_source(path) || (path.is_dir() && !is_hidden(path));
+                // A loop hides no source, but an unreadable folder may, and so may a dangling link named like one.
+                let is_folder = path.is_dir() || path.extension().is_none();
+                let may_hide_source = error.depth() == 0 || is_source(path) || (is_folder && !is_hidden(path));
                 if let Some(cause) = error.io_error().filter(|_| may_hide_source) {
                     return Err(unreadable(path, cause));
                 }

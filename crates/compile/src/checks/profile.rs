@@ -16,7 +16,9 @@ impl Builder<'_> {
         }
         self.check_mappings(profile);
         for stand_in in &profile.stand_ins {
-            let _ = self.resolve_part(&stand_in.part);
+            if let Ok(part) = self.resolve_part(&stand_in.part) {
+                self.check_has_model(part, stand_in);
+            }
         }
     }
 }

@@ -1,15 +1,28 @@
-//! Points out a part's input that no wire and no test drives.
+//! Points out a part's input that no wire and no test drives, and an output that nothing writes.
 
 use crate::builder::Builder;
 use crate::codes;
 use crate::report::warning;
-use ironbird_ir::model::{InstanceId, Role};
+use ironbird_ir::model::{ForeignPort, InstanceId, Role};
 use std::collections::BTreeMap;
 
 /// How many of one part's inputs are named.
 const NAMED: usize = 8;
 
 impl Builder<'_> {
+    /// A system without tests may be there to judge recordings, and then computes nothing.
+    pub fn remark_unwritten(&mut self) {
+        let ports = self.model.foreign.values().flat_map(|part| &part.ports);
+        let mut is_foreign = self.model.replaced();
+        ports.flat_map(ForeignPort::signals).for_each(|signal| is_foreign[signal.index()] = true);
+        for ((signal, facts), is_foreign) in self.model.signals.values().zip(&self.facts).zip(is_foreign) {
+            if signal.role == Role::Output && signal.initial.is_none() && facts.writer.is_none() && !is_foreign {
+                let remark = warning(codes::UNDRIVEN, signal.span, format!("nothing writes `{}`", signal.name));
+                self.report.remark(remark.hint("if it is meant to be constant, give it a value"));
+            }
+        }
+    }
+
     pub fn remark_undriven(&mut self) {
         let mut parts: BTreeMap<InstanceId, Vec<&str>> = BTreeMap::new();
         for (signal, facts) in self.model.signals.values().zip(&self.facts) {

@@ -142,6 +142,7 @@ impl Builder<'_> {
             return;
         }
         let enabled: FxHashSet<usize> = scenarios.iter().flat_map(|one| enabled_by(&self.model, one)).collect();
+        scenarios.iter().for_each(|scenario| self.check_swept_faults(scenario));
         let (survey, hiders) = (Survey::of(&self.model), self.hiders());
         let _ = gather((0..self.model.faults.len()).map(|index| {
             let fault = &self.model.faults[index];
@@ -155,6 +156,19 @@ impl Builder<'_> {
                 None => self.finish_fault(index, scenarios, &survey, &hiders),
             }
         }));
+    }
+
+    fn check_swept_faults(&mut self, scenario: &Scenario) {
+        let mut swept = scenario.sweeps.iter().filter_map(|sweep| self.model.fault_owning(sweep.target)).peekable();
+        let enabled: FxHashSet<usize> =
+            swept.peek().into_iter().flat_map(|_| enabled_by(&self.model, scenario)).collect();
+        if let Some(fault) = swept.find(|fault| !enabled.contains(fault)) {
+            let name = &self.model.faults[fault].name;
+            let message = format!("\"{}\" sweeps the fault `{name}`, and never enables it", scenario.name);
+            self.complain(
+                error(crate::codes::UNREAD_SWEEP, scenario.span, message).hint(format!("add `enable {name}`")),
+            );
+        }
     }
 
     fn note_watched_faults(&mut self) {

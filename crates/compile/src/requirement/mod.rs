@@ -20,8 +20,9 @@ impl<'a> Builder<'a> {
     /// Comes before the system's tests, so that a bound can still fix the parameters that it reads.
     pub fn requirement(&mut self, written: &'a ast::Requirement) {
         let (id, wording) = (written.id.value.clone(), written.doc.clone());
+        let (formula, statements, observed, is_observer) = Default::default();
         let mut requirement =
-            Requirement { id, wording, formula: None, observed: Vec::new(), is_observer: false, span: written.span };
+            Requirement { id, wording, formula, statements, observed, is_observer, span: written.span };
         if let Some(body) = &written.body {
             self.is_built = false;
             let site = self.site_in(self.root(), Timing::BetweenTicks);
@@ -50,6 +51,7 @@ impl<'a> Builder<'a> {
         tasks.append(&mut self.followers);
         requirement.observed = self.named_in(formula, &tasks);
         (requirement.formula, requirement.is_observer) = (Some(formula), ruled.is_some());
+        requirement.statements = if formulas.len() > 1 { formulas } else { Vec::new() };
         if !tasks.is_empty() {
             let system = std::mem::replace(&mut self.model.tasks, tasks);
             self.schedule();

@@ -35,4 +35,7 @@ ironbird_diagnostic::codes! {
          It makes at most 10,000,000 changes.";
     NO_TICK_FOLLOWS = "IB1914":
         "`record` and `replay` run no tick themselves. They go on while the steps after them do.";
+    REPLAY_IS_CUT = "IB1915":
+        "The steps after this `replay` end before its recording does, so the rest of that is never played. \
+         If that is meant, choose the stretch with `to`.";
 }

@@ -109,6 +109,10 @@ impl Builder<'_> {
         signal: SignalId,
     ) -> Result<Vec<Option<Word>>, Diagnostic> {
         let cells = table.values(column, Quantity::of(&self.model, signal))?;
+        if let Some(row) = (0..cells.len()).find(|&row| table.text(row, column.position) == Ok("#N/A")) {
+            let error = Diagnostic::error(BAD_VECTORS, "`#N/A` is what a lookup gives when it finds nothing");
+            return Err(table.in_cell(row, column.position, error.hint("mend the formula, or empty the cell")));
+        }
         let is_real = self.model.signals[signal].ty == Type::Real;
         match cells.iter().position(|cell| is_real && cell.is_some_and(|word| !f64::from_bits(word).is_finite())) {
             Some(row) => {

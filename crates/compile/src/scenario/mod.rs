@@ -32,7 +32,7 @@ use ironbird_diagnostic::Span;
 use ironbird_ir::model::{InstanceId, Rig, Role, SignalId, Type, Work};
 use ironbird_ir::scenario::{Action, Instruction, Position, Scenario};
 use ironbird_syntax::ast::{self, StepKind};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// A scenario so far, and what its steps have done.
@@ -53,6 +53,8 @@ struct Draft<'a> {
     started: bool,
     /// A change that no tick has seen yet.
     pending: Option<Span>,
+    /// Until the first tick: the swept signals that no step has read, with their sweeps.
+    unseen: FxHashMap<SignalId, Span>,
     injected: FxHashSet<SignalId>,
     stopped: FxHashSet<InstanceId>,
     /// A `record` or a `replay` that no tick has followed yet.
@@ -100,6 +102,7 @@ impl<'a> Builder<'a> {
                 if !draft.incomplete {
                     this.foresee(&draft.scenario);
                     this.warn_if_idle(&draft);
+                    this.warn_if_replay_is_cut(&draft.scenario);
                 }
             }
         });
@@ -156,6 +159,7 @@ impl<'a> Builder<'a> {
         for action in actions {
             let observed = self.observed(&action, draft);
             let mut instruction = Instruction { observed, action, position: draft.position, span };
+            self.check_sweep_acts(&instruction, draft);
             self.track_changes(&instruction, draft);
             self.label_observed(&mut instruction.observed, usize::from(changed(&instruction.action).is_some()), span);
             draft.scenario.instructions.push(instruction);

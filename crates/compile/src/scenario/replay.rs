@@ -1,14 +1,15 @@
 //! `replay`: a recording, as the changes that it makes to free inputs.
 
-use super::codes::BAD_REPLAY;
+use super::codes::{BAD_REPLAY, REPLAY_IS_CUT};
 use crate::builder::Builder;
 use crate::codes::NOT_FREE;
-use crate::report::{Checked, duplicate, error, gather};
+use crate::report::{Checked, duplicate, error, gather, warning};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_formats::quantity::Quantity;
 use ironbird_formats::recording::{Batch, Contents, Options, Receiver, Wanted};
 use ironbird_ir::model::{SignalId, Type};
 use ironbird_ir::scenario::recording::{Replay, Track};
+use ironbird_ir::scenario::{Action, Scenario};
 use ironbird_ir::{Word, format_duration};
 use ironbird_syntax::ast;
 use rustc_hash::FxHashMap;
@@ -89,6 +90,30 @@ impl Builder<'_> {
             }
         };
         self.refuse(error(BAD_REPLAY, span, format!("`{path}` {problem}")))
+    }
+
+    /// What lies in the rest of a recording is never tested.
+    pub(super) fn warn_if_replay_is_cut(&mut self, scenario: &Scenario) {
+        let (tick, mut left) = (self.model.tick as u64, 0_u64);
+        let first = scenario.instructions.iter().position(|step| matches!(step.action, Action::Replay(_)));
+        for step in scenario.instructions[first.unwrap_or(scenario.instructions.len())..].iter().rev() {
+            let most = match &step.action {
+                Action::Run { length } | Action::Hold { length, .. } | Action::Wait { latest: length, .. } => {
+                    self.constant(*length).ok().flatten().map_or(u64::MAX, |length| length / tick)
+                }
+                Action::Pulse { .. } => 1,
+                Action::Vectors(vectors) => vectors.ticks.last().copied().unwrap_or(0),
+                Action::Replay(replay) if (1..replay.ticks.saturating_sub(1)).contains(&left) => {
+                    let [played, whole] =
+                        [left, replay.ticks - 1].map(|n| format_duration(n.saturating_mul(tick) as i64));
+                    let message = format!("the case ends after at most {played} of this recording's {whole}");
+                    self.complain(warning(REPLAY_IS_CUT, step.span, message).hint("run longer, or say `to TIME`"));
+                    0
+                }
+                _ => 0,
+            };
+            left = left.saturating_add(most);
+        }
     }
 
     fn stretch(&mut self, written: &ast::Replay) -> Checked<Options> {

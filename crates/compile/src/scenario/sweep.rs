@@ -6,7 +6,7 @@ use crate::codes;
 use crate::report::{Checked, duplicate, error, gather};
 use ironbird_diagnostic::Span;
 use ironbird_ir::model::{ExprId, Role, SignalId, Type};
-use ironbird_ir::scenario::{Sweep, SweepValues};
+use ironbird_ir::scenario::{Action, Instruction, Sweep, SweepValues};
 use ironbird_ir::{Value, Word};
 use ironbird_syntax::ast::{self, StepKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,6 +38,9 @@ impl<'a> Builder<'a> {
             }))
         });
         draft.scenario.sweeps = gather(sweeps)?.into_iter().flatten().collect();
+        let inputs = seen.iter().filter(|&(&target, _)| self.model.signals[target].role == Role::Input);
+        draft.pending = inputs.map(|(_, &span)| span).min();
+        draft.unseen = seen;
         Ok(())
     }
 
@@ -117,6 +120,23 @@ impl<'a> Builder<'a> {
         };
         let hint = "the step must lead from the first end towards the second; it may be negative";
         values.map_or_else(|| self.refuse(error(codes::BAD_SWEEP, span, "this range has no values").hint(hint)), Ok)
+    }
+
+    /// A case must not bear the name of a value that nothing saw.
+    pub(super) fn check_sweep_acts(&mut self, instruction: &Instruction, draft: &mut Draft) {
+        if draft.started || draft.unseen.is_empty() {
+            return;
+        }
+        for operand in instruction.action.operands() {
+            self.model.visit_reads(operand, &mut |signal, _| _ = draft.unseen.remove(&signal));
+        }
+        if let Action::Set { signal, .. } | Action::Tune { signal, .. } = instruction.action
+            && let Some(sweep) = draft.unseen.remove(&signal)
+        {
+            let message = format!("this replaces the swept `{}` before any tick", self.model.signals[signal].name);
+            let diagnostic = error(codes::UNREAD_SWEEP, instruction.span, message).related(sweep, "swept here");
+            self.complain(diagnostic.hint("remove this step, or sweep a new name and give that here"));
+        }
     }
 
     pub(super) fn check_locals_are_read(&mut self, draft: &Draft) {

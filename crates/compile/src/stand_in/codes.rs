@@ -11,6 +11,9 @@ ironbird_diagnostic::codes! {
     REPLACED_SIGNAL = "IB0703":
         "A stand-in replaces all that is inside a part, so only the signals that are bound to it can be read or \
          changed. Bind this one in the stand-in's braces, or leave this scenario out of the run.";
+    NO_MODEL = "IB0717":
+        "The part's component declares outputs and computes nothing, and only `profile sil` gives it code. In MIL \
+         those outputs would stay at zero, and a test could pass on that. An output with an initial value is a stub.";
     BAD_TOLERANCE = "IB0704":
         "A tolerance is `absolute` or `relative` for a number, and `leading` or `lagging` for any signal. None is \
          negative, and one in time is at most 1,000,000 ticks.";

@@ -146,10 +146,45 @@ impl<'a> Builder<'a> {
                         return this.refuse(error(codes::BAD_STAND_IN, code.component.span, message).hint(hint));
                     }
                 };
+                this.check_values_are_given(part, &ties);
                 let ports = ties.into_iter().map(|tie| tie.port).collect();
                 this.model.foreign[foreign] = ForeignPart { instance: part, implementation, ports };
                 Ok(())
             });
+        }
+    }
+
+    /// Whether a native part declares its ports and computes nothing.
+    fn is_hollow(&self, part: InstanceId) -> bool {
+        let scope = &self.scopes[part.index()];
+        let computes = |member: &Member| {
+            matches!(member, Member::Part(_) | Member::Equation(_) | Member::Connect(_) | Member::Machine(_))
+        };
+        scope.fmu.is_none() && !scope.members().iter().any(computes)
+    }
+
+    /// With no model behind it, a parameter's zero means nothing, and would replace the stand-in's own calibration.
+    fn check_values_are_given(&mut self, part: InstanceId, ties: &[Tie]) {
+        for Tie { port, .. } in ties.iter().filter(|tie| tie.port.flow == Flow::Param) {
+            let signal = &self.model.signals[port.signal];
+            if signal.initial.is_none() && self.is_hollow(part) {
+                let message = format!("`{}` has no value, so zero would replace that of the stand-in", signal.name);
+                let hint = "give it a value, or remove it to keep the stand-in's";
+                self.complain(error(codes::BAD_BINDING, signal.span, message).hint(hint));
+            }
+        }
+    }
+
+    /// In MIL its outputs would keep their initial values, and a check could pass on those.
+    pub fn check_has_model(&mut self, part: InstanceId, written: &ast::StandIn) {
+        let members = self.scopes[part.index()].members();
+        let is_output = |member: &Member| {
+            matches!(member, Member::Signal(ast::Signal { role: ast::Role::Output, initial: None, .. }))
+        };
+        if !self.stand_ins.chosen.contains_key(&part) && self.is_hollow(part) && members.iter().any(is_output) {
+            let message = format!("`{}` has ports but no model, so it runs only in SIL", written.part);
+            let hint = "give `--profile sil`, or write `from c(...)` after the part to use its code in every profile";
+            self.complain(error(codes::NO_MODEL, written.part.span, message).hint(hint));
         }
     }
 

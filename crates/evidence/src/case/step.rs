@@ -3,6 +3,7 @@
 use super::values::{Values, seconds};
 use crate::CaseRun;
 use crate::place::Place;
+use ironbird_ir::model::{Role, Signal};
 use ironbird_ir::outcome::{Cause, Fault, StepOutcome, StepStatus};
 use ironbird_ir::scenario::recording::Replay;
 use ironbird_ir::scenario::{Action, Phase};
@@ -54,10 +55,13 @@ enum PhaseName {
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Replay")]
 struct ReplayResult<'a> {
-    /// The inputs that it drives.
+    /// The inputs that it drives, or the messages.
     signals: Vec<&'a str>,
-    /// How many ticks it takes to reach the last sample. The case may end earlier.
+    /// How many ticks it takes to reach the last sample.
     ticks: u64,
+    /// The case ended before that.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    cut_short: bool,
 }
 
 /// A `call` step that was under way.
@@ -148,7 +152,7 @@ impl<'a> StepResult<'a> {
             time: time_of(case, step.tick),
             observed: Values::new(case.model(), observed),
             replay: if let Action::Replay(replay) = &instruction.action {
-                Some(ReplayResult::new(case, replay))
+                Some(ReplayResult::new(case, replay, step.tick))
             } else {
                 None
             },
@@ -159,9 +163,14 @@ impl<'a> StepResult<'a> {
 }
 
 impl<'a> ReplayResult<'a> {
-    fn new(case: &CaseRun<'a>, replay: &Replay) -> Self {
-        let signals = replay.tracks.iter().map(|track| case.model().signals[track.signal].name.as_str());
-        Self { signals: signals.collect(), ticks: replay.ticks }
+    fn new(case: &CaseRun<'a>, replay: &Replay, start: u64) -> Self {
+        let name = |signal: &'a Signal| match signal.name.rsplit_once('.') {
+            Some((message, _)) if signal.role == Role::Probe => message,
+            _ => &signal.name,
+        };
+        let mut signals: Vec<_> = replay.tracks.iter().map(|track| name(&case.model().signals[track.signal])).collect();
+        signals.dedup();
+        Self { signals, ticks: replay.ticks, cut_short: start.saturating_add(replay.ticks) > case.outcome.ticks }
     }
 }
 

@@ -4,10 +4,11 @@ use super::plain::Plain;
 use super::{Batch, Cell, Contents, Options, Wanted};
 use crate::codes::AMBIGUOUS_NUMBER;
 use crate::number::Notation;
-use crate::quantity::Decoder;
+use crate::quantity::{Decoder, Quantity};
 use crate::table::{Reader, Row, Source, next_time, within};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::TICK_COLUMN;
+use ironbird_ir::model::Type;
 use std::collections::HashMap;
 
 pub(super) struct Rows<'a> {
@@ -24,7 +25,7 @@ impl<'a> Rows<'a> {
     pub fn new(reader: Reader<'a>, wanted: &[Wanted], options: &Options) -> Result<Self, Diagnostic> {
         let header = &reader.header;
         let time = match &options.time {
-            Some(name) => header.require(name)?,
+            Some(name) => header.chosen(name, &Quantity::new("time", Type::Duration))?,
             None => header.time().map_err(|error| also(error, "name it with `--time COLUMN`"))?,
         };
         let (mut columns, mut taken) = (vec![Some((time.position, header.time_decoder(&time)?))], HashMap::new());
@@ -35,7 +36,9 @@ impl<'a> Rows<'a> {
                 continue;
             }
             let advice = || format!("name its column with `--map {}=COLUMN`", wanted.quantity.name);
-            let column = header.require(name).map_err(|error| also(error, &advice()))?;
+            let is_mapped = wanted.source.is_some();
+            let column = if is_mapped { header.chosen(name, &wanted.quantity) } else { header.require(name) };
+            let column = column.map_err(|error| also(error, &advice()))?;
             let claimed = wanted.claim(column.position, &header.headings[column.position], &mut taken);
             claimed.map_err(|error| within(&format!("`{}`", header.file), error))?;
             columns.push(Some((column.position, header.decoder(&column, wanted.quantity.clone())?)));
@@ -107,10 +110,8 @@ fn also(error: Diagnostic, advice: &str) -> Diagnostic {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::quantity::Quantity;
     use fastrand::Rng;
     use ironbird_ir::Word;
-    use ironbird_ir::model::Type;
 
     /// Mostly clean, with a share of everything that the fast way must leave alone.
     fn table(rng: &mut Rng) -> String {

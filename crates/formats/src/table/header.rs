@@ -73,6 +73,14 @@ impl Header {
         })
     }
 
+    /// A column that the user gave to a signal by its whole heading, which may end in the unit, as `speed_mph` does.
+    pub fn chosen(&self, heading: &str, quantity: &Quantity) -> Result<Column, Diagnostic> {
+        let column = self.require(heading)?;
+        let mut suffixes = names::readings(&self.headings[column.position]).into_iter().filter_map(|(_, unit, _)| unit);
+        let fits = |unit: &&str| Decoder::new(quantity.clone(), Some(unit)).is_ok();
+        Ok(Column { unit: column.unit.or_else(|| suffixes.find(fits).map(Into::into)), ..column })
+    }
+
     /// The time column, by one of its usual names.
     pub fn time(&self) -> Result<Column, Diagnostic> {
         names::TIME.iter().find_map(|name| self.find(name).transpose()).unwrap_or_else(|| {

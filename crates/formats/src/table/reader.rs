@@ -119,7 +119,8 @@ impl<'a> Reader<'a> {
             let error = bad_table(format!("both sheet `{first}` and sheet `{second}` hold a table"));
             return Err(error.hint(format!("say which, as in `{file}#{first}`")));
         }
-        let (layout, Sheet { mut rows, uncalculated, .. }) = sheets.pop().ok_or_else(no_header)?;
+        let (layout, sheet) = sheets.pop().ok_or_else(no_header)?;
+        let Sheet { rows, uncalculated, .. } = &sheet;
         let header = Header::new(file, "row", &rows[layout.header], layout.units.map(|at| &rows[at]));
         let names = rows[layout.header].clone();
         // It would read as an empty cell, which expects nothing.
@@ -129,7 +130,7 @@ impl<'a> Reader<'a> {
             let error = bad_table(format!("the formula in row {line}, column `{heading}` was saved without its value"));
             return Err(error.hint("open the workbook in a spreadsheet program, and save it again"));
         }
-        rows.drain(..=layout.end());
+        let rows = sheet.rows_from(layout.end() + 1)?;
         Ok(Self { header, notation: Notation::POINT, source: Source::Sheet(rows.into_iter()), names })
     }
 

@@ -1,8 +1,9 @@
 //! The rows of a workbook's sheet, as text.
 
 use super::{Row, bad_table};
-use calamine::{DataRef, ExcelDateTime, Reader, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, SheetVisible, Xlsx};
 use ironbird_diagnostic::Diagnostic;
+use std::collections::BTreeMap;
 use std::io::Cursor;
 
 /// Of all the sheets that are read. Text counts each time that a cell holds it.
@@ -16,6 +17,31 @@ pub(super) struct Sheet {
     pub rows: Vec<Row>,
     /// The row and column of each formula that was saved without its value.
     pub uncalculated: Vec<(u64, usize)>,
+    /// The cells that are merged over several rows, the highest last.
+    merged: Vec<Dimensions>,
+}
+
+impl Sheet {
+    /// The rows from one on. A merged cell is saved in its first row alone, and is meant in all.
+    pub fn rows_from(mut self, first: usize) -> Result<Vec<Row>, Diagnostic> {
+        self.rows.drain(..first);
+        let (mut spanning, mut size) = (BTreeMap::new(), Size::default());
+        for row in &mut self.rows {
+            while let Some(cell) = self.merged.pop_if(|cell| u64::from(cell.start.0) < row.line) {
+                let (column, is_its_row) = (cell.start.1 as usize, u64::from(cell.start.0) + 1 == row.line);
+                let text = row.cell(column).filter(|text| is_its_row && !text.is_empty());
+                spanning.extend(text.map(|text| (column, (u64::from(cell.end.0) + 1, text.to_owned()))));
+            }
+            spanning.retain(|_, (last, _)| *last >= row.line);
+            let Some((&last, _)) = spanning.last_key_value() else { continue };
+            let own = std::mem::replace(row, Row { line: row.line, ..Row::default() });
+            for column in 0..own.ends.len().max(last + 1) {
+                row.push(spanning.get(&column).map_or(own.cell(column).unwrap_or_default(), |(_, text)| text));
+            }
+            size.add(row.ends.len(), row.bytes.len())?;
+        }
+        Ok(self.rows)
+    }
 }
 
 /// Each visible sheet, or the one named.
@@ -47,15 +73,33 @@ struct Size {
     text: usize,
 }
 
+impl Size {
+    fn add(&mut self, cells: usize, text: usize) -> Result<(), Diagnostic> {
+        (self.cells, self.text) = (self.cells + cells, self.text + text);
+        if self.cells > MAX_CELLS || self.text > MAX_TEXT {
+            return Err(too_large("it has over 50 million cells, or over 1 GiB of text"));
+        }
+        Ok(())
+    }
+}
+
 fn too_large(why: &str) -> Diagnostic {
     bad_table(why).hint("save it as CSV")
 }
 
 fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, size: &mut Size) -> Result<Sheet, Diagnostic> {
+    let mut merged = workbook.merge_cells_by_sheet_name(name).map_err(damaged)?;
+    merged.retain(|cell| cell.end.0 > cell.start.0);
+    merged.sort_by_key(|cell| std::cmp::Reverse(cell.start));
+    let percentages = percentages(workbook, name)?;
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let (mut rows, mut uncalculated) = (Vec::<Row>::new(), Vec::new());
     while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
-        let (line, column, text) = (u64::from(cell.pos.0) + 1, cell.pos.1 as usize, text(&cell.value));
+        let (line, column, mut text) = (u64::from(cell.pos.0) + 1, cell.pos.1 as usize, text(&cell.value));
+        if percentages.binary_search(&cell.pos).is_ok() {
+            // Through the text, since multiplying would round.
+            text = format!("{text}e2").parse().map_or(text, |percent: f64| format!("{percent}%"));
+        }
         if cell.formula.is_some() && cell.value == DataRef::Empty {
             uncalculated.push((line, column));
         }
@@ -68,14 +112,34 @@ fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, size: &mut Size) -
         let last = rows.len() - 1;
         let row = &mut rows[last];
         let gap = column.checked_sub(row.ends.len()).ok_or_else(|| bad_table("its cells are out of order"))?;
-        (size.cells, size.text) = (size.cells + gap + 1, size.text + text.len());
-        if size.cells > MAX_CELLS || size.text > MAX_TEXT {
-            return Err(too_large("it has over 50 million cells, or over 1 GiB of text"));
-        }
+        size.add(gap + 1, text.len())?;
         (0..gap).for_each(|_| row.push(""));
         row.push(&text);
     }
-    Ok(Sheet { name: name.into(), rows, uncalculated })
+    Ok(Sheet { name: name.into(), rows, uncalculated, merged })
+}
+
+/// The cells that hold 0.95 and show 95%, in order.
+fn percentages(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<(u32, u32)>, Diagnostic> {
+    let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
+    let formats = cells.styles().iter().map(|style| style.number_format.as_ref());
+    let scaled: Vec<_> = formats.map(|format| format.is_some_and(|format| is_percent(&format.format_code))).collect();
+    let (mut found, mut size) = (Vec::new(), Size::default());
+    let is_worth_reading = scaled.contains(&true);
+    while is_worth_reading && let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
+        if scaled.get(style) == Some(&true) && matches!(cell.get_value(), DataRef::Int(_) | DataRef::Float(_)) {
+            size.add(1, 0)?;
+            found.push(cell.get_position());
+        }
+    }
+    found.sort_unstable();
+    Ok(found)
+}
+
+/// A sign in quotes, or after `\`, `_` or `*`, is mere text.
+fn is_percent(format: &str) -> bool {
+    let mut unquoted = format.split('"').step_by(2);
+    unquoted.any(|part| part.match_indices('%').any(|(at, _)| !part[..at].ends_with(['\\', '_', '*'])))
 }
 
 fn text(value: &DataRef) -> String {

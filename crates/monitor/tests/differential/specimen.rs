@@ -24,7 +24,15 @@ pub fn model(rng: &mut Rng) -> Model {
         formula = model.formulas.push(Formula { kind: FormulaKind::Always(Window::UNBOUNDED, formula), span });
     }
     let (id, formula) = ("R".into(), Some(formula));
-    model.requirements.push(Requirement { id, wording: None, formula, observed, is_observer: false, span });
+    model.requirements.push(Requirement {
+        id,
+        wording: None,
+        formula,
+        statements: Vec::new(),
+        observed,
+        is_observer: false,
+        span,
+    });
     model
 }
 

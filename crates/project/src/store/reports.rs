@@ -8,7 +8,8 @@ use crate::run::protect_sources;
 use crate::run::recorder::commit;
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::record::CaseHead;
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 /// Places that have been found writable, ahead of the work.
@@ -20,7 +21,8 @@ pub struct Reports {
 impl Reports {
     pub fn open(junit: Option<&Path>, evidence: Option<&Path>) -> Result<Self, Diagnostic> {
         if let Some(path) = junit {
-            protect_sources(path, std::iter::empty())?;
+            // The project is not at hand, so any file but an earlier report may be one of its inputs.
+            protect_sources(path, fs::canonicalize(path).into_iter().filter(|path| is_other_than_junit(path)))?;
             keep_out_of_pack(path, evidence)?;
         }
         let open_junit = |path: &Path| {
@@ -36,6 +38,12 @@ impl Reports {
         }
         self.pack.map_or(Ok(()), |(folder, place)| run.write_pack(&place).map_err(|error| unwritable(&folder, &error)))
     }
+}
+
+fn is_other_than_junit(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let is_read = path.is_file() && File::open(path).and_then(|file| file.take(200).read_to_end(&mut start)).is_ok();
+    is_read && !start.is_empty() && !String::from_utf8_lossy(&start).contains("<testsuite")
 }
 
 impl StoredRun {

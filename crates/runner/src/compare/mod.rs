@@ -10,10 +10,12 @@ pub(crate) use recording::{Outputs, Recorder, Recording};
 use crate::Options;
 use crate::lane::Lane;
 use ironbird_ir::comparison::Comparison;
+use ironbird_ir::foreign::Flow;
 use ironbird_ir::format_duration;
-use ironbird_ir::model::Model;
+use ironbird_ir::model::{ForeignPort, Model, SignalId};
 use ironbird_ir::outcome::{Outcome, StepStatus, Verdict};
 use ironbird_ir::plan::Plan;
+use ironbird_ir::scenario::{Action, Instruction, Scenario};
 use judge::Judge;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
@@ -44,6 +46,9 @@ impl Compare {
         let (model, outputs) = (&workload.plan.models[scenario.model], workload.outputs(scenario.model)?);
         let baseline = |folder| baseline::path(folder, &scenario.case_name(model, case.number));
         match self {
+            Compare::RecordBaseline(folder) if outcome.verdict == Verdict::Failed && baseline(folder).exists() => {
+                outcome.log.push("the case failed, so its earlier baseline is kept".into())
+            }
             Compare::RecordBaseline(folder) if ran_to_its_end(&outcome) => {
                 baseline::write(&baseline(folder), model.tick, recording)?
             }
@@ -51,11 +56,17 @@ impl Compare {
             Compare::WithBaseline(folder) => {
                 let (comparison, is_missing) = with_baseline(model, outputs, &baseline(folder), recording)?;
                 let comparison = unless_cut_short(comparison, &outcome, "the case");
-                let reference = if is_missing { Reference::Missing } else { Reference::Independent };
+                let outputs = outputs.signals.iter().map(|&signal| model.behind(signal));
+                let found = unless_injected(Reference::Independent, scenario, outputs);
+                let reference = if is_missing { Reference::Missing } else { found };
                 verdict::settle(&mut outcome, model, scenario, comparison, reference);
             }
             Compare::WithSil(twin) => {
-                let reference = Reference::between(model, &twin.0.models[scenario.model]);
+                let sil_model = &twin.0.models[scenario.model];
+                let ports = sil_model.foreign.values().flat_map(|part| &part.ports);
+                let own = ports.filter(|port| port.flow == Flow::Output).flat_map(ForeignPort::signals);
+                let reference =
+                    unless_injected(Reference::between(model, sil_model), &twin.0.scenarios[case.scenario], own);
                 let (sil, sil_recording) = lane.sil.as_mut().expect("the workload has the SIL plan").record(index)?;
                 let comparison = compare(model, outputs, recording, sil_recording, ["MIL", "SIL"])?;
                 let mut comparison = unless_cut_short(unless_cut_short(comparison, &sil, "SIL"), &outcome, "MIL");
@@ -65,6 +76,17 @@ impl Compare {
         }
         Ok(outcome)
     }
+}
+
+/// Where the test overrides all the outputs, it is compared with itself.
+fn unless_injected(
+    reference: Reference,
+    scenario: &Scenario,
+    mut outputs: impl Iterator<Item = SignalId>,
+) -> Reference {
+    let target = |step: &Instruction| if let Action::Inject { signal, .. } = step.action { Some(signal) } else { None };
+    let injected: HashSet<_> = scenario.instructions.iter().filter_map(target).collect();
+    if !injected.is_empty() && outputs.all(|output| injected.contains(&output)) { Reference::Same } else { reference }
 }
 
 fn ran_to_its_end(outcome: &Outcome) -> bool {

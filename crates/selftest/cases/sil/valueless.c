@@ -1,0 +1,3 @@
+double demand, torque, gain = 900;
+
+void step(void) { torque = gain * demand; }
