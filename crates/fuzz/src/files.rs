@@ -67,7 +67,8 @@ pub fn a2l(bytes: &[u8]) {
         return;
     };
     for object in description.objects.iter().take(1000) {
-        let _ = (description.find(&object.name), description.variable(object));
+        let _ = description.find(&object.name);
+        let _ = description.variable(object).map(|variable| variable.conversion.reading().at(1.0));
     }
 }
 

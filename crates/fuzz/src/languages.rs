@@ -42,6 +42,13 @@ pub fn source(bytes: &[u8]) {
     });
 }
 
+/// As they are typed into the debugger.
+pub fn expressions(bytes: &[u8]) {
+    with_text(Sources::default(), bytes, |_, file, text| {
+        ironbird_syntax::parse_expressions(file, text).err().unwrap_or_default()
+    });
+}
+
 pub fn lustre(bytes: &[u8]) {
     with_text(Sources::default(), bytes, |_, file, text| match ironbird_lustre::compile(file, text) {
         Ok(program) => {

@@ -7,6 +7,7 @@ pub type Target = fn(&[u8]);
 
 pub const TARGETS: &[(&str, Target)] = &[
     ("source", languages::source),
+    ("expressions", languages::expressions),
     ("lustre", languages::lustre),
     ("chart", languages::chart),
     ("mission", languages::mission),
