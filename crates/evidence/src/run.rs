@@ -90,3 +90,35 @@ pub trait Sink {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Standing, VerdictCounts};
+    use RunVerdict::*;
+
+    /// Of one case that passed or failed, and one requirement that passed so many times.
+    fn summary(failed: u64, passed: u64, whole_project: bool, is_shard: bool) -> Summary {
+        let mut summary =
+            Summary { counts: Counts { passed: 1 - failed, failed, ..Counts::default() }, ..Summary::default() };
+        let (id, system, counts) = ("R".into(), "S".into(), VerdictCounts { passed, ..VerdictCounts::default() });
+        summary.standings.requirements.push(Standing { id, system, counts, implications: vec![], robustness: None });
+        (summary.standings.whole_project, summary.standings.is_shard) = (whole_project, is_shard);
+        summary
+    }
+
+    #[test]
+    fn a_whole_run_passes_only_if_each_requirement_did_somewhere() {
+        assert_eq!(summary(0, 1, true, false).verdict(), Passed);
+        assert_eq!(summary(0, 0, true, false).verdict(), Inconclusive);
+        assert_eq!(summary(0, 0, false, false).verdict(), Passed);
+        assert_eq!(summary(0, 0, true, true).verdict(), Passed);
+        assert_eq!(summary(1, 0, true, false).verdict(), Failed);
+    }
+
+    #[test]
+    fn an_error_outside_the_cases_is_the_runs() {
+        let errors = vec![Diagnostic::error(crate::codes::SLURM, "a shard is lost")];
+        assert_eq!(Summary { errors, ..summary(0, 1, true, false) }.verdict(), Error);
+    }
+}

@@ -157,4 +157,27 @@ mod tests {
         }
         assert_eq!(counts.to_string(), "1 passed, 1 failed, 1 inconclusive, 1 error, 1 not run");
     }
+
+    #[test]
+    fn a_cancelled_case_cancels_the_run() {
+        let counts = Counts { passed: 1, cancelled: 1, not_run: 1, ..Counts::default() };
+        assert_eq!(counts.verdict(), RunVerdict::Cancelled);
+    }
+
+    #[test]
+    fn counts_add_up_by_verdict() {
+        let mut counts = Counts { passed: 1, failed: 2, inconclusive: 3, error: 4, cancelled: 5, not_run: 6 };
+        counts.merge(&Counts { failed: 5, error: 4, ..Counts::default() });
+        assert_eq!(counts.to_string(), "1 passed, 7 failed, 3 inconclusive, 8 errors, 5 cancelled, 6 not run");
+        assert_eq!((counts.total(), counts.among(&[]), counts.of(Verdict::Error)), (30, 30, 8));
+        assert_eq!(counts.among(&[Verdict::Failed, Verdict::NotRun]), 13);
+    }
+
+    #[test]
+    fn a_runs_verdict_is_printed_as_it_is_stored() {
+        use RunVerdict::*;
+        for verdict in [Passed, Failed, Inconclusive, Error, Cancelled] {
+            assert_eq!(serde_json::json!(verdict), verdict.word());
+        }
+    }
 }

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 /// Times are in seconds of the recording's own time.
-#[derive(Serialize, JsonSchema)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Finding {
     /// `passed`, `failed`, `inconclusive` or `vacuous`.
     pub verdict: &'static str,

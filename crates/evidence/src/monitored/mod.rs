@@ -120,3 +120,54 @@ fn together(verdicts: impl Iterator<Item = &'static str>) -> RunVerdict {
         _ => RunVerdict::Inconclusive,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use RunVerdict::*;
+
+    /// `path` also stands for the time of a violation.
+    fn recording(path: u8, samples: u64, verdict: &'static str) -> Judged {
+        let finding = Finding { verdict, time: (verdict == "failed").then_some(path.into()), ..Finding::default() };
+        let requirements = BTreeMap::from([("R".into(), finding)]);
+        Judged {
+            path: path.to_string(),
+            verdict: together([verdict].into_iter()),
+            samples,
+            span: None,
+            requirements,
+            fault: None,
+        }
+    }
+
+    fn over(recordings: [Judged; 2]) -> Monitored {
+        Monitored::new(&Model::default(), recordings.into())
+    }
+
+    #[test]
+    fn a_requirement_passes_if_one_recording_shows_it_and_none_speaks_against_it() {
+        for (one, other, expected) in [
+            ("vacuous", "vacuous", Inconclusive),
+            ("vacuous", "passed", Passed),
+            ("passed", "inconclusive", Inconclusive),
+            ("passed", "failed", Failed),
+            ("inconclusive", "failed", Failed),
+        ] {
+            assert_eq!(over([recording(1, 1, one), recording(2, 1, other)]).verdict, expected);
+            assert_eq!(over([recording(1, 1, other), recording(2, 1, one)]).verdict, expected);
+        }
+        assert_eq!(over([recording(1, 1, "failed"), recording(2, 1, "failed")]).requirements["R"].time, Some(1.0));
+    }
+
+    #[test]
+    fn nothing_passes_without_samples_requirements_or_an_end() {
+        assert_eq!(over([recording(1, 1, "passed"), recording(2, 0, "vacuous")]).verdict, Inconclusive);
+        assert_eq!(together(std::iter::empty()), Inconclusive);
+        for verdict in [Error, Cancelled] {
+            assert_eq!(
+                over([recording(1, 1, "passed"), Judged { verdict, ..recording(2, 1, "passed") }]).verdict,
+                verdict
+            );
+        }
+    }
+}

@@ -171,3 +171,23 @@ impl Cell {
         if self.linked { text + " *" } else { text }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_requirement_has_the_worst_verdict_of_the_cases_that_test_it() {
+        for (cases, expected) in [
+            (["passed", "passed"], "passed"),
+            (["passed", "failed"], "failed"),
+            (["inconclusive", "passed"], "inconclusive"),
+            (["vacuous", "passed"], "passed"),
+            (["vacuous", "waived"], UNTESTED),
+        ] {
+            let cell = |verdict| Cell { counts: VERDICTS.map(|known| u64::from(known == verdict)), linked: false };
+            let row = Row { id: "R", declared: None, cells: cases.map(cell).into_iter().enumerate().collect() };
+            assert_eq!(row.verdict(), expected, "{cases:?}");
+        }
+    }
+}

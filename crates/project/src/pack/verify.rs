@@ -83,3 +83,53 @@ pub(super) fn files_in(pack: &Path) -> impl Iterator<Item = io::Result<String>> 
         Ok(parts.collect::<Vec<_>>().join("/"))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pack::PackPlace;
+    use std::fs;
+
+    /// What is found wrong with a pack of two files, after a change.
+    fn problems(change: impl FnOnce(&Path) -> io::Result<()>) -> Vec<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let place = folder.path().join("pack");
+        let mut pack = PackPlace::open(&place).unwrap().begin().unwrap();
+        ["a.json", "in/b.json"].into_iter().for_each(|name| pack.add_json(name, &1).unwrap());
+        pack.publish("run").unwrap();
+        change(&place).unwrap();
+        let (verified, errors) = verify(&place).unwrap();
+        assert_eq!(verified.intact, errors.is_empty());
+        errors.iter().map(|error| error.message.rsplit(['/', '\\']).next().unwrap().replace('`', "")).collect()
+    }
+
+    fn edit_manifest(pack: &Path, edit: impl FnOnce(&str) -> String) -> io::Result<()> {
+        fs::write(pack.join(MANIFEST), edit(&fs::read_to_string(pack.join(MANIFEST))?))
+    }
+
+    #[test]
+    fn only_a_signature_may_be_added() {
+        assert_eq!(problems(|pack| fs::write(pack.join("manifest.sha256.sig"), "")), [""; 0]);
+        assert_eq!(problems(|pack| fs::write(pack.join("c"), "")), ["c is not in the manifest"]);
+    }
+
+    #[test]
+    fn no_file_may_change_or_go() {
+        assert_eq!(problems(|pack| fs::write(pack.join("in/b.json"), "2\n")), ["b.json has changed"]);
+        assert_eq!(problems(|pack| fs::remove_file(pack.join("a.json"))), ["a.json is missing"]);
+        assert!(!problems(|pack| fs::remove_file(pack.join(CONTENTS))).is_empty());
+        let with_its_line = |pack: &Path| {
+            fs::remove_file(pack.join("a.json"))?;
+            edit_manifest(pack, |text| text.split_once('\n').unwrap().1.into())
+        };
+        assert_eq!(problems(with_its_line), ["a.json is not in the manifest"]);
+    }
+
+    #[test]
+    fn the_manifest_must_be_there_as_it_was_written() {
+        let damaged = ["manifest.sha256 is missing or damaged"];
+        assert_eq!(problems(|pack| fs::remove_file(pack.join(MANIFEST))), damaged);
+        assert_eq!(problems(|pack| edit_manifest(pack, |text| text.repeat(2))), damaged);
+        assert_eq!(verify(tempfile::tempdir().unwrap().path()).err().map(|error| error.code), Some(codes::NOT_A_PACK));
+    }
+}

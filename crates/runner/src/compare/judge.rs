@@ -165,43 +165,4 @@ impl Window {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use ironbird_ir::Id;
-
-    /// The first tick beyond tolerance, between signals written as digits from tick 0.
-    fn first_beyond(ty: Type, leading: u64, lagging: u64, reference: &str, actual: &str) -> Option<u64> {
-        let mut judge = Judge::new(Id::new(0), ty, Tolerance { leading, lagging, ..Tolerance::default() });
-        let word = |digit: u8| {
-            if ty == Type::Real { (f64::from(digit - b'0') - 4.0).to_bits() } else { (digit - b'0').into() }
-        };
-        reference.bytes().zip(actual.bytes()).for_each(|(reference, actual)| judge.take(word(reference), word(actual)));
-        judge.finish().first_beyond.map(|excess| excess.tick)
-    }
-
-    #[test]
-    fn a_shift_is_allowed_only_in_its_direction_and_up_to_its_length() {
-        for (leading, lagging, reference, actual, expected) in [
-            (0, 1, "0011100", "0001110", None),
-            (1, 0, "0011100", "0001110", Some(2)),
-            (0, 1, "0011100", "0000111", Some(2)),
-            (1, 0, "0001110", "0011100", None),
-            (0, 2, "0123456", "0001234", None),
-            (1, 0, "0123456", "0234567", None),
-            (2, 2, "0001000", "0000000", Some(3)),
-            (2, 2, "0000000", "0001000", Some(3)),
-            (9, 9, "0111", "0222", Some(1)),
-            (0, 1, "0000", "0001", Some(3)),
-        ] {
-            for ty in [Type::Int, Type::Real] {
-                assert_eq!(first_beyond(ty, leading, lagging, reference, actual), expected, "{reference} {actual}");
-            }
-        }
-    }
-
-    #[test]
-    fn a_number_may_pass_between_two_values_but_a_variant_may_not() {
-        assert_eq!(first_beyond(Type::Int, 0, 1, "002222", "001222"), None);
-        assert_eq!(first_beyond(Type::Enum(Id::new(0)), 0, 1, "002222", "001222"), Some(2));
-    }
-}
+mod tests;
