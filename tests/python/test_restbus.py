@@ -115,10 +115,8 @@ def test_the_examples_own_log_can_be_judged(document, tmp_path):
     example = ROOT / "examples" / "restbus"
     document("run", example, "--scenario", "A short gap is bridged", "--frames", "out", "--no-history")
     [log] = (tmp_path / "out").glob("*-bridged.can.log")
-    judged = document("monitor", example, log, "--requirement", "VCU-1", "--requirement", "VCU-2")
-    assert [one["verdict"] for one in judged["requirements"].values()] == ["passed", "passed"]
-    [error] = document("monitor", example, log, exit_code=2)["diagnostics"]
-    assert "decoded signals alone, and `can.Pedals.age` is none" in error["message"]
+    judged = document("monitor", example, log, *(f"--requirement=VCU-{number}" for number in (1, 2, 5)))
+    assert [one["verdict"] for one in judged["requirements"].values()] == ["passed"] * 3
 
 
 def test_frames_need_a_bus(ironbird, every_verdict):

@@ -20,6 +20,7 @@ pub mod model;
 pub mod op;
 pub mod outcome;
 pub mod plan;
+pub mod protection;
 pub mod random;
 pub mod scenario;
 pub mod step;

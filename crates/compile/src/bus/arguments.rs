@@ -1,12 +1,13 @@
 //! The arguments of `dbc(...)`, which say what the file does not: cycle times, counters and checksums.
 
-use super::checksum::{ALGORITHMS, Checksum};
+use super::checksum::ALGORITHMS;
 use super::codes::{BAD_BUS, UNFIT_SIGNAL};
 use crate::builder::Builder;
 use crate::report::{Checked, error, gather};
 use ironbird_diagnostic::Span;
 use ironbird_formats::can::{Coding, Database, Message, Sending};
 use ironbird_ir::model::Type;
+use ironbird_ir::protection::{Checksum, Counter, Protection};
 use ironbird_syntax::ast::{self, ExprKind};
 
 const EVERY: &str = "every";
@@ -21,13 +22,6 @@ pub struct Settings {
     pub pages: Option<usize>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Counter {
-    pub signal: usize,
-    /// The value after which it returns to 0.
-    pub last: i64,
-}
-
 enum Duty {
     Counter(Option<i64>),
     Checksum(Checksum),
@@ -35,6 +29,10 @@ enum Duty {
 }
 
 impl Settings {
+    pub fn protection(&self) -> Protection {
+        Protection { counter: self.counter, checksum: self.checksum.clone() }
+    }
+
     /// Whether the bus itself fills a signal in.
     pub fn fills(&self, signal: usize) -> bool {
         self.is_stamp(signal) || self.pages == Some(signal)

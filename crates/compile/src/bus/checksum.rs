@@ -4,34 +4,15 @@ use super::circuit::Circuit;
 use crate::builder::Lock;
 use ironbird_ir::model::{ExprId, ExprKind, Index, Role, Signal, SignalId, Type};
 use ironbird_ir::op::Binary;
-
-#[derive(Clone, Copy)]
-pub enum Algorithm {
-    Fold(Binary),
-    /// `mask` is both the initial value and the final XOR.
-    Crc {
-        polynomial: u8,
-        mask: u8,
-    },
-}
+use ironbird_ir::protection::{Algorithm, Checksum, remainder};
 
 pub const ALGORITHMS: [(&str, Algorithm); 5] = [
-    ("xor", Algorithm::Fold(Binary::Xor)),
-    ("sum", Algorithm::Fold(Binary::Add)),
+    ("xor", Algorithm::Xor),
+    ("sum", Algorithm::Sum),
     ("crc8_j1850", Algorithm::Crc { polynomial: 0x1D, mask: 0xFF }),
     ("crc8_j1850_zero", Algorithm::Crc { polynomial: 0x1D, mask: 0 }),
     ("crc8_autosar", Algorithm::Crc { polynomial: 0x2F, mask: 0xFF }),
 ];
-
-#[derive(Clone)]
-pub struct Checksum {
-    pub algorithm: Algorithm,
-    pub data_id: Vec<u8>,
-}
-
-fn remainder(polynomial: u8, byte: u8) -> u8 {
-    (0..8).fold(byte, |rest, _| (rest << 1) ^ if rest & 0x80 == 0 { 0 } else { polynomial })
-}
 
 impl Circuit<'_, '_> {
     /// What the checksum in the signal at `position` should be.
@@ -40,13 +21,14 @@ impl Circuit<'_, '_> {
         let others = (0..self.message.length).filter(|&byte| byte != own);
         let mut bytes: Vec<_> = others.map(|byte| self.byte(words, byte)).collect();
         match checksum.algorithm {
-            Algorithm::Fold(op) => {
+            Algorithm::Xor | Algorithm::Sum => {
+                let op = if matches!(checksum.algorithm, Algorithm::Xor) { Binary::Xor } else { Binary::Add };
                 bytes.extend(checksum.data_id.iter().map(|&byte| self.int(byte.into())));
                 let total = self.joined(op, &bytes);
                 self.field(total, 0, 8, 0)
             }
             Algorithm::Crc { polynomial, mask } => {
-                let start = checksum.data_id.iter().fold(mask, |crc, byte| remainder(polynomial, crc ^ byte));
+                let start = checksum.of(std::iter::empty()) ^ mask;
                 let (first, start) = (self.table(polynomial), self.int(start.into()));
                 let crc = bytes.into_iter().fold(start, |crc, byte| {
                     let index = Index { position: self.op(crc, Binary::Xor, byte), len: 256 };

@@ -145,7 +145,14 @@ impl Builder<'_> {
             }
         }
         bus.faults.iter().for_each(|fault| self.count_hits(fault));
-        self.model.buses.push(model::Bus { instance, file: bus.file.value, span: bus.file.span, messages });
+        let protections = bus.settings.iter().map(Settings::protection).collect();
+        self.model.buses.push(model::Bus {
+            instance,
+            file: bus.file.value,
+            span: bus.file.span,
+            messages,
+            protections,
+        });
     }
 
     fn bus(&mut self, part: InstanceId) -> &mut Bus {

@@ -1,6 +1,5 @@
 //! The bytes that a message is sent with.
 
-use super::arguments::Counter;
 use super::circuit::{Circuit, Gate, Wire};
 use super::codes::CONTESTED_BITS;
 use super::field::{Pages, runs};
@@ -11,6 +10,7 @@ use ironbird_formats::can::{Message, Piece, Selector};
 use ironbird_ir::Word;
 use ironbird_ir::model::{ExprId, Role, SignalId, Type};
 use ironbird_ir::op::Binary;
+use ironbird_ir::protection::Counter;
 use std::collections::BTreeMap;
 
 /// The most pages that a multiplexer rotates through.

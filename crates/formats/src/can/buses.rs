@@ -5,6 +5,7 @@ use super::{Database, Frame, Id, Message, Signal};
 use crate::codes::{AMBIGUOUS_COLUMN, MISSING_COLUMN};
 use crate::names::Index;
 use ironbird_diagnostic::Diagnostic;
+use ironbird_ir::protection::Protection;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -14,6 +15,8 @@ pub struct Bus {
     pub database: Arc<Database>,
     /// As a log spells it. Without one, the bus's frames are taken from any channel.
     pub channel: Option<String>,
+    /// One for each message, or none if no system declares them.
+    pub protections: Vec<Protection>,
 }
 
 /// The messages of several buses, in one list.

@@ -1,10 +1,11 @@
 //! Samples from a log of frames. The wanted frames of one time give one, unless a message comes again.
 
+use super::arrivals::Arrivals;
 use super::{Batch, Cell, Contents, Options, Remarks, Wanted};
 use crate::can::buses::{Catalogue, Homes};
 use crate::can::codes::{DOUBTFUL_FRAMES, NO_DBC};
 use crate::can::log::Reader;
-use crate::can::{Bus, Frame, Message, Oddities, Signal};
+use crate::can::{Frame, Oddities, Signal};
 use crate::codes::{BAD_MONITORING, BAD_TIME, MISSING_COLUMN};
 use crate::number::{is_unavailable, marks_no_value};
 use crate::quantity::Decoder;
@@ -13,6 +14,9 @@ use ironbird_diagnostic::Diagnostic;
 use ironbird_ir::model::Type;
 use std::collections::HashMap;
 use std::io::Read;
+
+/// Between two frames, where each tick needs a row.
+const MOST_TICKS: i64 = 1_000_000_000;
 
 struct Column {
     position: usize,
@@ -27,15 +31,21 @@ pub(super) struct Frames<'a, R> {
     catalogue: Catalogue<'a>,
     /// For each message.
     columns: Vec<Vec<Column>>,
+    arrivals: Arrivals<'a>,
     homes: Homes,
+    /// The frame read last, and its message while it waits for the rows before its own.
+    frame: Frame,
+    waiting: Option<usize>,
     /// The sample that is being gathered, and the messages that are in it.
     cells: Vec<Cell>,
     gathered: Vec<usize>,
-    /// The times of the latest sample, and of the latest frame of any kind.
+    /// The times of the latest sample, and of the first and the latest frame of any kind.
     sampled: Option<i64>,
+    start: i64,
     end: i64,
     from: i64,
     to: i64,
+    tick: i64,
     /// For each wanted signal: it is in the DBC, a frame has carried it, and a short frame has lost it.
     present: Vec<bool>,
     seen: Vec<bool>,
@@ -58,21 +68,17 @@ impl<'a, R: Read> Frames<'a, R> {
         }
         let catalogue = Catalogue::new(&options.buses);
         let mut columns: Vec<_> = catalogue.messages.iter().map(|_| Vec::new()).collect();
+        let mut arrivals = Arrivals::default();
         let (mut present, mut taken) = (vec![false; wanted.len()], HashMap::new());
         for (position, (wanted, found)) in
             wanted.iter().zip(catalogue.find(wanted.iter().map(Wanted::name))).enumerate()
         {
+            if arrivals.adopt(&catalogue, position, wanted)? {
+                present[position] = true;
+                continue;
+            }
             let address = match found {
                 Err(error) if wanted.is_optional && error.code == MISSING_COLUMN => continue,
-                Err(error)
-                    if error.code == MISSING_COLUMN
-                        && wanted.source.is_none()
-                        && is_of_message(&catalogue, wanted.name()) =>
-                {
-                    let problem = format!("a log gives decoded signals alone, and `{}` is none", wanted.name());
-                    let hint = "choose the other requirements with `--requirement`, or `replay` the log in a scenario";
-                    return Err(Diagnostic::error(MISSING_COLUMN, problem).hint(hint));
-                }
                 Err(error) if error.hint.is_none() => {
                     return Err(error.hint(format!("name it with `--map {}=MESSAGE.SIGNAL`", wanted.quantity.name)));
                 }
@@ -95,13 +101,18 @@ impl<'a, R: Read> Frames<'a, R> {
             log,
             catalogue,
             columns,
+            arrivals,
             homes,
+            frame: Frame::default(),
+            waiting: None,
             cells,
             gathered,
             sampled: None,
+            start: i64::MAX,
             end: 0,
             from,
             to,
+            tick: options.tick.max(1),
             present,
             seen,
             lost,
@@ -114,41 +125,82 @@ impl<'a, R: Read> Frames<'a, R> {
     }
 
     pub fn fill(&mut self, batch: &mut Batch) -> Result<(), Diagnostic> {
-        let mut frame = Frame::default();
         while !batch.is_full() {
-            if self.log.next(&mut frame)? {
-                self.end = self.end.max(frame.time);
-                self.gather(&frame, batch).map_err(|error| within(&format!("line {}", self.log.line), error))?;
-            } else if !self.gathered.is_empty() {
-                self.flush(batch);
-            } else {
+            if self.waiting.is_none() {
+                self.waiting = self.next_wanted()?;
+            }
+            let until = if self.waiting.is_some() { self.frame.time } else { self.end };
+            let joins = |index| self.sampled == Some(until) && !self.gathered.contains(&index);
+            if let Some(time) = self.sampled.filter(|_| !self.gathered.is_empty() && !self.waiting.is_some_and(joins)) {
+                self.push(time, batch)?;
+            } else if let Some(time) = self.next_tick(until)? {
+                self.push(time, batch)?;
+            } else if let Some(index) = self.waiting.take() {
+                self.gather(index).map_err(|error| self.on_line(error))?;
+            } else if self.sampled.is_some_and(|sampled| sampled < self.end) {
                 // Values hold for as long as the log goes on, so that a deadline can pass after their last frame.
-                if self.sampled.take_if(|sampled| *sampled < self.end).is_some() {
-                    batch.push(self.end, &self.cells);
-                }
+                self.push(self.end, batch)?;
+            } else {
                 break;
             }
         }
         Ok(())
     }
 
-    fn flush(&mut self, batch: &mut Batch) {
-        if let Some(time) = self.sampled {
-            batch.push(time, &self.cells);
-        }
-        self.cells.fill(Cell::Absent);
-        self.gathered.clear();
+    fn on_line(&self, error: Diagnostic) -> Diagnostic {
+        within(&format!("line {}", self.log.line), error)
     }
 
-    /// Adds at most one row: the sample before the frame's own.
-    fn gather(&mut self, frame: &Frame, batch: &mut Batch) -> Result<(), Diagnostic> {
-        let index = frame.carries_signals().then(|| self.catalogue.message(frame, &self.log.channels)).transpose()?;
-        let Some(index) = index.flatten().filter(|&index| !self.columns[index].is_empty()) else { return Ok(()) };
-        let message = self.catalogue.messages[index].1;
-        self.homes.check(index, &message.name, frame, &self.log.channels)?;
-        if self.sampled != Some(frame.time) || self.gathered.contains(&index) {
-            self.flush(batch);
+    /// Reads on to a frame of which something is wanted, and gives its message.
+    fn next_wanted(&mut self) -> Result<Option<usize>, Diagnostic> {
+        while self.log.next(&mut self.frame)? {
+            self.end = self.end.max(self.frame.time);
+            if self.sampled.is_none() {
+                self.start = self.start.min(self.frame.time);
+            }
+            let index = self.frame.carries_signals().then(|| self.catalogue.message(&self.frame, &self.log.channels));
+            let index = index.transpose().map_err(|error| self.on_line(error))?.flatten();
+            if index
+                .is_some_and(|index| !self.columns[index].is_empty() || self.arrivals.columns(index).next().is_some())
+            {
+                return Ok(index);
+            }
         }
+        Ok(None)
+    }
+
+    /// The next instant before `until` that is judged though no frame has it, if something wanted changes with time.
+    fn next_tick(&self, until: i64) -> Result<Option<i64>, Diagnostic> {
+        let origin = self.start.max(self.from);
+        let next = match self.sampled {
+            _ if !self.arrivals.is_timed => return Ok(None),
+            None => self.start,
+            Some(sampled) if sampled < origin => origin,
+            Some(sampled) if until.min(self.to).saturating_sub(sampled) / self.tick > MOST_TICKS => {
+                let error = Diagnostic::error(BAD_TIME, "over 1,000,000,000 ticks pass without a frame that is needed");
+                return Err(self.on_line(error));
+            }
+            Some(sampled) => {
+                let tick = sampled.saturating_add(self.tick - (sampled - origin) % self.tick);
+                if sampled < self.to { tick.min(self.to) } else { tick }
+            }
+        };
+        Ok((next < until).then_some(next))
+    }
+
+    fn push(&mut self, time: i64, batch: &mut Batch) -> Result<(), Diagnostic> {
+        self.arrivals.show(time, self.start, &mut self.cells)?;
+        batch.push(time, &self.cells);
+        self.sampled = Some(time);
+        self.cells.fill(Cell::Absent);
+        self.gathered.clear();
+        Ok(())
+    }
+
+    /// Adds the frame to the sample that is being gathered.
+    fn gather(&mut self, index: usize) -> Result<(), Diagnostic> {
+        let (frame, message) = (&self.frame, self.catalogue.messages[index].1);
+        self.homes.check(index, &message.name, frame, &self.log.channels)?;
         self.gathered.push(index);
         if self.sampled.replace(frame.time).is_some_and(|earlier| frame.time < earlier) {
             let error = Diagnostic::error(BAD_TIME, format!("time runs backwards at this frame of `{}`", message.name));
@@ -158,6 +210,11 @@ impl<'a, R: Read> Frames<'a, R> {
         let is_judged = (self.from..=self.to).contains(&frame.time);
         if is_short && is_judged {
             self.short.add(self.log.line, frame);
+        }
+        self.arrivals.take(index, frame.time, frame.data().get(..message.length), &mut self.cells)?;
+        for position in self.arrivals.columns(index) {
+            self.lost[position] |= is_short && is_judged;
+            self.seen[position] |= frame.time <= self.to;
         }
         for column @ Column { position, signal, .. } in &self.columns[index] {
             if is_short {
@@ -188,13 +245,6 @@ impl<'a, R: Read> Frames<'a, R> {
             warnings,
         }
     }
-}
-
-/// Whether a name is one of those that a `dbc` part gives a message beside its signals.
-fn is_of_message(catalogue: &Catalogue, name: &str) -> bool {
-    let Some((owner, last)) = name.rsplit_once('.') else { return false };
-    let owns = |(bus, message): &(&Bus, &Message)| owner == format!("{}.{}", bus.name, message.name);
-    last == "sent" || catalogue.messages.iter().any(owns)
 }
 
 /// An enum takes a signal with a value table by its labels.

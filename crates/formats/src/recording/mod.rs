@@ -1,5 +1,6 @@
 //! A recording, in any format, as batches of the samples of the signals that are wanted.
 
+mod arrivals;
 mod batch;
 mod frames;
 mod hold;

@@ -1,6 +1,7 @@
 //! What the users of a model need to know of a bus. Its work is ordinary equations.
 
 use super::{InstanceId, Model, SignalId};
+use crate::protection::Protection;
 use ironbird_diagnostic::Span;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +13,8 @@ pub struct Bus {
     pub span: Span,
     /// Those that are sent, in the file's order.
     pub messages: Vec<Carried>,
+    /// One for each message of the file.
+    pub protections: Vec<Protection>,
 }
 
 /// Where a message's frames are, after any faults.

@@ -28,7 +28,7 @@ impl BusOptions {
             let (database, doubts) = Databases::default().get(path, inputs)?;
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             own.retain(|bus| bus.name != name);
-            buses.push(Bus { name, database, channel: None });
+            buses.push(Bus { name, database, channel: None, protections: Vec::new() });
             warnings.extend(doubts);
         }
         buses.append(&mut own);

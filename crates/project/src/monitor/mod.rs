@@ -99,7 +99,12 @@ impl Suite {
             .buses
             .iter()
             .filter(counts)
-            .map(|bus| Bus { name: name(bus), database: self.database(bus).clone(), channel: None })
+            .map(|bus| Bus {
+                name: name(bus),
+                database: self.database(bus).clone(),
+                channel: None,
+                protections: bus.protections.clone(),
+            })
             .collect()
     }
 }
