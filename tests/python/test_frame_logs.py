@@ -183,6 +183,15 @@ def test_lines_end_in_any_way(document, tmp_path, ending):
     assert "line 5002 " in document("convert", "a.log", "c.log", exit_code=2)["diagnostics"][0]["message"]
 
 
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_a_dbcs_lines_are_counted_however_they_end(document, tmp_path, ending):
+    (tmp_path / "bus.dbc").write_text("BU_: A\n\nBO_ x", newline=ending)
+    (tmp_path / "a.log").write_text(motion(1, 0))
+    assert (
+        "line 3:" in document("convert", "a.log", "a.csv", "--dbc", "bus.dbc", exit_code=2)["diagnostics"][0]["message"]
+    )
+
+
 def test_candump_as_it_prints_to_the_screen(document, tmp_path):
     screen = """ (1.5)  vcan0  123   [2]  11 AA   '..'
  (1970-01-01 00:00:02.000000)  vcan0  TX B -  00000123  [03]  01 02 03

@@ -11,3 +11,9 @@ pub fn doubt(text: &str) -> &'static str {
     let is_garbled = !text.is_ascii() && !is_lossy && str::from_utf8(&bytes).is_ok();
     if is_garbled { "; if its file is UTF-8, save it with a byte order mark" } else { "" }
 }
+
+/// Where each line ends, with LF, CR or both.
+pub fn line_ends(text: &str) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    (0..bytes.len()).filter(|&at| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
+}

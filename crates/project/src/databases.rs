@@ -33,7 +33,7 @@ impl Databases {
 fn read(path: &Path, inputs: &Inputs) -> Loaded {
     let bytes = inputs.read(InputKind::Data, path, MAX_DBC_SIZE)?;
     let text = ironbird_formats::text::decode(&bytes);
-    let ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let ends: Vec<usize> = ironbird_formats::text::line_ends(&text).collect();
     // The compiler places a diagnostic where the file is named, so the line goes into the message.
     let placed = |mut diagnostic: Diagnostic| {
         let line = diagnostic.span.take().map(|span| ends.partition_point(|&end| end < span.start as usize) + 1);

@@ -111,7 +111,7 @@ impl<'t> Scanner<'t> {
     fn take(&mut self, length: usize) -> &'t str {
         let taken;
         (taken, self.rest) = self.rest.split_at(length);
-        self.line += taken.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        self.line += crate::text::line_ends(taken).count() as u32;
         taken
     }
 
