@@ -158,6 +158,15 @@ impl<'a> Translator<'a> {
         self.store_to(self.memory, slot, value);
     }
 
+    /// Sets a bool that is not carried, if `event` holds. In this form that is one instruction, and coverage has many.
+    pub fn raise(&mut self, slot: Slot, event: Value) {
+        let event = self.builder.ins().uextend(types::I32, event);
+        let old = self.builder.ins().load(types::I32, MemFlagsData::trusted(), self.memory, offset(slot));
+        let value = self.builder.ins().bor(old, event);
+        self.store_to(self.memory, slot, value);
+        self.fresh.remove(&slot);
+    }
+
     /// The rest of a bool's word is always 0. A loop writes it too, since a read of the word would soon wait for a byte.
     pub fn store_to(&mut self, base: Value, slot: Slot, mut value: Value) {
         if self.builder.func.dfg.value_type(value) == types::I8 && !self.is_piece {

@@ -46,15 +46,13 @@ impl Translator<'_> {
 
     fn straight(&mut self, statement: &Statement) {
         match *statement {
-            // With its load last, the setting of a mark is one instruction.
             Statement::Store(slot, value)
                 if let Node::Binary(Binary::Or, old, event, _) = self.step.terms[value].node
-                    && self.step.terms[old].node == Node::Load(slot) =>
+                    && self.step.terms[old].node == Node::Load(slot)
+                    && self.is_piece =>
             {
-                let (event, old) = (self.term(event), self.term(old));
-                let value = self.builder.ins().bor(old, event);
-                self.store(slot, value);
-                self.fresh.remove(&slot);
+                let event = self.term(event);
+                self.raise(slot, event);
             }
             Statement::Store(slot, value) => {
                 let value = self.term(value);
@@ -85,13 +83,17 @@ impl Translator<'_> {
     fn choice(&mut self, statement: &Statement, exit: Exit) {
         match *statement {
             Statement::If(condition, ref then, ref otherwise) => {
+                // A bus's gate is shut in most ticks, or there would be none.
+                let is_gate = otherwise.is_empty() && matches!(self.step.terms[condition].node, Node::Load(_));
                 let outer = self.cold;
-                self.cold |= self.changes_state(then);
+                self.cold |= self.changes_state(then) || is_gate;
                 let yes = self.arm_block(then, exit);
                 self.cold = outer;
                 let no = self.arm_block(otherwise, exit);
                 self.branch(condition, yes, no);
+                self.cold |= is_gate;
                 self.arms([(yes, &then[..], exit), (no, otherwise, exit)]);
+                self.cold = outer;
             }
             Statement::Switch { value, first, ref cases } => {
                 self.switch(value, first, cases, |_| exit, exit.next);
