@@ -60,7 +60,7 @@ pub fn transfer(number: usize, variable: &Variable, access: &Access, word: &str,
     // Hiding where the pointer leads keeps the compiler from dropping a write to a constant.
     format!(
         "typedef struct __attribute__((may_alias)) {{ {fields}}} ib_record; \
-         __typeof__(&IB_LEAF({symbol})) ib_leaf = &IB_LEAF({symbol}); {} \
+         IB_DECLARE_LEAF({symbol}) {} \
          volatile ib_record *ib_at = (volatile ib_record *)((char *)ib_leaf + {}); __asm__(\"\" : \"+r\"(ib_at)); {} \
          for (long long ib_i = 0; ib_i < {count}; ib_i++) {{ {element} }}",
         assertions(variable, record),

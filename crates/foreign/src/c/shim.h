@@ -52,7 +52,10 @@ struct ib_refusal { long long ib_element; double ib_value; };
 
 /* For the objects of an A2L file. A leaf is the first element of an array of up to five dimensions. */
 #define IB_REFUSE(ib_bad, ib_why, ib_v) if (ib_bad) { ib_r->ib_element = ib_why; ib_r->ib_value = (double)(ib_v); return 1; }
-#define IB_LEAF(ib_x) IB_AT(IB_AT(IB_AT(IB_AT(IB_AT(ib_x, 0), 0), 0), 0), 0)
+#define IB_FIRST(ib_name, ib_x) __typeof__(&IB_AT(ib_x, 0)) ib_name = &IB_AT(ib_x, 0);
+/* Step by step, since nested macros would spell the symbol 243 times. */
+#define IB_DECLARE_LEAF(ib_x) \
+    IB_FIRST(ib_d1, ib_x) IB_FIRST(ib_d2, *ib_d1) IB_FIRST(ib_d3, *ib_d2) IB_FIRST(ib_d4, *ib_d3) IB_FIRST(ib_leaf, *ib_d4)
 #define IB_IS_STRUCT(ib_x) (__builtin_classify_type(ib_x) >= __builtin_classify_type(*(struct ib_refusal *)0))
 #define IB_IS_POINTER(ib_x) __builtin_types_compatible_p(__typeof__(ib_x), __typeof__(&IB_AT(ib_x, 0)))
 #define IB_IS(ib_qualifier, ib_p) __builtin_types_compatible_p(__typeof__(ib_p), ib_qualifier __typeof__(*ib_p) *)
