@@ -46,3 +46,14 @@ def test_twin_faults_do_not_hide_each_other(document, tmp_path, tests):
 def test_a_fault_is_not_credited_with_its_neighbours_failure(document, tmp_path):
     tests = 'scenario "S" { set go = true; run 60 ms; check q.done }'
     assert statuses(document, tmp_path, tests) == {"p": "survived", "q": "killed"}
+
+
+def test_a_violation_is_found_among_faults_that_already_fail_checks(document, tmp_path):
+    (tmp_path / "twins.ib").write_text(
+        TWINS
+        + 'requirement "R" { always(historically[0 ms, 50 ms](go) and time > 1 s => q.done) }\n'
+        + "".join(f'scenario "S{n}" {{ set go = true; run 60 ms; check p.done and q.done }}\n' for n in range(3))
+        + 'scenario "Last" { run 950 ms; set go = true; run 60 ms; check p.done and q.done }\n'
+    )
+    unnoticed = document("gaps", "--no-proofs", exit_code=1)["unnoticed"]
+    assert [(fault["part"], fault["killed_by"]) for fault in unnoticed if fault["description"] == LATE] == [("p", "S0")]

@@ -6,7 +6,8 @@ use crate::fault::{Fault, Owner};
 use crate::flow::Flow;
 use ironbird_ir::formula::FormulaKind;
 use ironbird_ir::lower::Demands;
-use ironbird_ir::model::{ExprId, Model, SignalId};
+use ironbird_ir::model::{ExprId, ExprKind, Model, SignalId};
+use ironbird_ir::op::Binary;
 use ironbird_ir::scenario::{Action, Scenario};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,7 +28,7 @@ pub struct Cones(Vec<Option<usize>>);
 pub struct Sight {
     /// What decides its stimuli or their times.
     steering: Vec<SignalId>,
-    /// What each check reads. A column of vectors is left out, since it checks a single signal.
+    /// What each conjunct of a check reads. A column of vectors is left out, since it checks a single signal.
     checks: Vec<Vec<SignalId>>,
 }
 
@@ -88,17 +89,28 @@ impl Sight {
         steering.extend(flight.stops.iter().map(|&(condition, _)| condition));
         for instruction in &scenario.instructions {
             match instruction.action {
-                Action::Check { condition } => checks.push(reads(condition)),
+                Action::Check { condition } => checks.push(condition),
                 Action::Hold { condition, length } => {
-                    checks.push(reads(condition));
+                    checks.push(condition);
                     steering.push(length);
                 }
                 ref action => steering.extend(action.operands()),
             }
         }
-        checks.retain(|signals| signals.len() > 1);
+        let checks = conjuncts(model, checks).into_iter().map(reads).filter(|signals| signals.len() > 1).collect();
         Sight { steering: steering.into_iter().flat_map(reads).collect(), checks }
     }
+}
+
+fn conjuncts(model: &Model, mut conditions: Vec<ExprId>) -> Vec<ExprId> {
+    let mut conjuncts = Vec::new();
+    while let Some(condition) = conditions.pop() {
+        match model.exprs[condition].kind {
+            ExprKind::Binary(Binary::And, left, right) => conditions.extend([left, right]),
+            _ => conjuncts.push(condition),
+        }
+    }
+    conjuncts
 }
 
 impl Cones {

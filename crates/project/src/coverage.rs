@@ -100,12 +100,13 @@ impl Measured {
 /// The marks that a case earns: none if it did not end, and none of a requirement that it violates.
 pub(crate) fn earned<'a>(coverage: &'a Coverage, outcome: &'a Outcome) -> impl Iterator<Item = MarkId> + 'a {
     let has_ended = matches!(outcome.verdict, Verdict::Passed | Verdict::Failed | Verdict::Inconclusive);
-    let is_violated = |requirement: usize| {
-        let mut judged = outcome.requirements.iter().filter(|judgement| judgement.requirement == requirement);
-        judged.any(|judgement| matches!(judgement.verdict, RequirementVerdict::Failed | RequirementVerdict::Waived))
-    };
+    let judged = outcome.requirements.iter();
+    let violated = judged.filter(|one| matches!(one.verdict, RequirementVerdict::Failed | RequirementVerdict::Waived));
+    let violated: BTreeSet<usize> = violated.map(|judgement| judgement.requirement).collect();
     let marks = outcome.marks.iter().map(|&mark| mark as MarkId);
-    marks.filter(move |&mark| has_ended && !coverage.marks[mark].unless_violated.is_some_and(is_violated))
+    marks.filter(move |&mark| {
+        has_ended && !coverage.marks[mark].unless_violated.is_some_and(|it| violated.contains(&it))
+    })
 }
 
 /// An obligation's id among those of all systems.

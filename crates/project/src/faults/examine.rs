@@ -42,7 +42,8 @@ impl Sink for Examined {
         let id = |judgement: &Judgement| &case.model().requirements[judgement.requirement].id;
         let passed = outcome.requirements.iter().filter(|judgement| judgement.verdict == RequirementVerdict::Passed);
         let linked = case.scenario().verifies.iter().filter(|_| outcome.verdict == Verdict::Passed);
-        let informal = linked.filter(|&linked| outcome.requirements.iter().all(|judgement| id(judgement) != linked));
+        let formal: BTreeSet<_> = outcome.requirements.iter().map(id).collect();
+        let informal = linked.filter(|linked| !formal.contains(linked));
         ran.passes.extend(passed.map(id).chain(informal).cloned());
         Ok(())
     }

@@ -3,7 +3,7 @@
 use ironbird_ir::Value;
 use ironbird_ir::judgement::RequirementVerdict;
 use ironbird_ir::model::SignalId;
-use ironbird_ir::outcome::{Outcome, Verdict};
+use ironbird_ir::outcome::{Outcome, StepStatus, Verdict};
 use ironbird_mutate::{Batches, Sight};
 use ironbird_runner::RunCase;
 use std::io;
@@ -43,6 +43,17 @@ fn fails(outcome: &Outcome) -> bool {
     matches!(outcome.verdict, Verdict::Failed | Verdict::Error)
 }
 
+fn violates(outcome: &Outcome) -> bool {
+    outcome.requirements.iter().any(|one| one.verdict == RequirementVerdict::Failed)
+}
+
+/// Such a case has taken its usual course to the end.
+fn fails_checks_alone(outcome: &Outcome) -> bool {
+    let is_usual = |status| matches!(status, StepStatus::Done | StepStatus::Passed | StepStatus::Failed);
+    let is_whole = outcome.fault.is_none() && outcome.flight.is_none();
+    is_whole && !violates(outcome) && outcome.steps.iter().all(|step| is_usual(step.status))
+}
+
 fn is_cancelled(outcome: &Outcome) -> bool {
     matches!(outcome.verdict, Verdict::Cancelled | Verdict::NotRun)
 }
@@ -68,12 +79,14 @@ impl Trial<'_> {
             let entangled = cones.as_ref().map(|cones| cones.entangled(sight)).unwrap_or_default();
             for index in first..first + count {
                 let open = members.iter_mut().filter(|member| self.is_open(&member.shown, scenario));
-                let (mut alone, mut together): (Vec<_>, Vec<_>) =
+                let (mut alone, together): (Vec<_>, Vec<_>) =
                     open.partition(|member| member.is_failing || entangled.contains(&member.fault));
                 if alone.is_empty() && together.is_empty() {
                     break;
                 }
-                for group in alone.chunks_mut(1).chain([&mut together[..]]) {
+                let (mut noticed, mut others): (Vec<_>, Vec<_>) =
+                    together.into_iter().partition(|member| self.ignores_checks(member));
+                for group in alone.chunks_mut(1).chain([&mut noticed[..], &mut others[..]]) {
                     if !self.try_case(group, (scenario, index), run)? {
                         break 'suite;
                     }
@@ -93,6 +106,11 @@ impl Trial<'_> {
         }
     }
 
+    /// Whether another failed check would tell nothing of a fault.
+    fn ignores_checks(&self, member: &Member) -> bool {
+        self.wanted == Wanted::FirstViolation && !member.shown.killers.is_empty()
+    }
+
     /// Halves a group until it passes or has one fault. False if the run is cancelled.
     fn try_case(
         &self,
@@ -104,12 +122,13 @@ impl Trial<'_> {
             return Ok(true);
         }
         let outcome = run(index, &Vec::from_iter(group.iter().map(|member| self.switches[member.fault])))?;
+        let passes = !fails(&outcome) || (self.ignores_checks(group[0]) && fails_checks_alone(&outcome));
         match group {
-            _ if !fails(&outcome) => group.iter_mut().for_each(|member| member.is_failing = false),
+            _ if passes => group.iter_mut().for_each(|member| member.is_failing = false),
             [Member { shown, is_failing, .. }] => {
                 *is_failing = true;
                 shown.killers.extend((shown.killers.last() != Some(&scenario)).then_some(scenario));
-                shown.violates |= outcome.requirements.iter().any(|one| one.verdict == RequirementVerdict::Failed);
+                shown.violates |= violates(&outcome);
             }
             _ => {
                 let (first, second) = group.split_at_mut(group.len() / 2);
