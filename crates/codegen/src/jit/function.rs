@@ -1,14 +1,18 @@
 //! The frame of a compiled function: its loop, its memory and its way out on a trap.
 
 use super::partition::{self, Unit};
+use super::reals::Reals;
 use cranelift_codegen::ir::{
     AbiParam, Block, BlockArg, Function, InstBuilder, MemFlagsData, Signature, Type, UserFuncName, Value, types,
 };
 use cranelift_codegen::isa::{CallConv, TargetIsa};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext, Variable};
-use ironbird_ir::Kind;
 use ironbird_ir::step::{Slot, Step, Trap};
+use ironbird_ir::{Kind, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A system with no more real constants than this runs faster with them in its code.
+const FEW_REALS: usize = 16;
 
 /// Every store goes to memory at once, so a trap or a call finds it up to date. Only loads are saved.
 pub(super) struct Translator<'a> {
@@ -16,6 +20,8 @@ pub(super) struct Translator<'a> {
     pub builder: FunctionBuilder<'a>,
     pub memory: Value,
     pub host: Value,
+    /// The table, and its address.
+    reals: (&'a Reals, Value),
     convention: CallConv,
     /// Returns its argument.
     exit: Block,
@@ -45,21 +51,38 @@ fn signature(convention: CallConv, params: impl IntoIterator<Item = Type>, resul
     Signature { params, returns: vec![AbiParam::new(result)], call_conv: convention }
 }
 
-pub(super) fn translate(step: &Step, unit: &Unit, isa: &dyn TargetIsa) -> Function {
+pub(super) fn entry_signature(isa: &dyn TargetIsa) -> Signature {
+    signature(isa.default_call_conv(), [types::I64; 4], types::I32)
+}
+
+pub(super) fn translate(step: &Step, reals: &Reals, unit: &Unit, isa: &dyn TargetIsa) -> Function {
     let convention = isa.default_call_conv();
-    let mut function =
-        Function::with_name_signature(UserFuncName::default(), signature(convention, [types::I64; 3], types::I32));
+    let mut function = Function::with_name_signature(UserFuncName::default(), entry_signature(isa));
     let mut context = FunctionBuilderContext::new();
     let mut builder = FunctionBuilder::new(&mut function, &mut context);
     let (entry, exit) = (builder.create_block(), builder.create_block());
     builder.append_block_params_for_function_params(entry);
     builder.append_block_params_for_function_returns(exit);
     builder.switch_to_block(entry);
-    let &[memory, host, ticks] = builder.block_params(entry) else { unreachable!("the signature has three") };
+    let &[memory, host, ticks, table] = builder.block_params(entry) else { unreachable!("the signature has four") };
+    let reals = (reals, table);
     let (traps, carried, fresh, switched, cold) = Default::default();
     let is_piece = matches!(unit, Unit::Piece(_));
-    let mut translator =
-        Translator { step, builder, memory, host, convention, exit, traps, carried, fresh, switched, cold, is_piece };
+    let mut translator = Translator {
+        step,
+        builder,
+        memory,
+        host,
+        reals,
+        convention,
+        exit,
+        traps,
+        carried,
+        fresh,
+        switched,
+        cold,
+        is_piece,
+    };
     match unit {
         Unit::Loop => translator.tick_loop(ticks),
         Unit::Piece(statements) => translator.statements(statements),
@@ -142,6 +165,14 @@ impl<'a> Translator<'a> {
             return self.builder.use_var(variable);
         }
         self.fresh.get(&slot).copied().unwrap_or_else(|| self.load_from(self.memory, slot, kind))
+    }
+
+    pub fn real(&mut self, word: Word) -> Value {
+        let (reals, table) = self.reals;
+        if reals.words.len() <= FEW_REALS {
+            return self.builder.ins().f64const(f64::from_bits(word));
+        }
+        self.load_from(table, reals.positions[&word], Kind::Real)
     }
 
     /// A bool is the low byte of its word, which comes first on the processors that we run on.

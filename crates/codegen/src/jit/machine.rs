@@ -2,42 +2,54 @@
 
 use super::function::Translator;
 use super::statement::Exit;
-use cranelift_codegen::ir::Block;
-use ironbird_ir::step::{Node, Slot, Statement};
+use cranelift_codegen::ir::{Block, InstBuilder};
+use ironbird_ir::step::{Node, Purpose, Slot, Statement};
+
+/// The most statements of one machine that are translated more than once.
+const MOST_COPIED: usize = 256;
 
 impl Translator<'_> {
-    /// A machine switches on its state twice, for its transitions and for its equations. Unless it took a
-    /// transition, the first can go straight to the second's case. Tells whether these two are such a pair.
-    pub fn machine(&mut self, transitions: &Statement, equations: &Statement, next: Block) -> bool {
-        let (Statement::Switch { value, first, cases }, Statement::Switch { value: again, first: same, cases: later }) =
-            (transitions, equations)
-        else {
-            return false;
+    /// A machine switches on its state for its transitions, stores its defaults, and switches again for its equations.
+    /// A state that takes no transition runs straight on into its own copy of these, which saves two jumps in three.
+    /// If `later` is the rest of such a machine, this tells how many of its statements that is.
+    pub fn machine(&mut self, transitions: &Statement, later: &[&Statement], next: Block) -> Option<usize> {
+        let Statement::Switch { value, first, cases } = transitions else { return None };
+        let Node::Load(slot) = self.step.terms[*value].node else { return None };
+        let is_default = |statement: &&&Statement| matches!(statement, Statement::Store(to, _) if *to != slot);
+        let (defaults, rest) = later.split_at(later.iter().take(MOST_COPIED).take_while(is_default).count());
+        let second @ Statement::Switch { value: again, first: same, cases: equations } = rest.first()? else {
+            return None;
         };
-        let Node::Load(slot) = self.step.terms[*value].node else { return false };
-        if (value, first, cases.len()) != (again, same, later.len())
+        let mut copied = defaults.len() * cases.len();
+        second.visit(&mut |_| copied += 1);
+        if (value, first, cases.len()) != (again, same, equations.len())
+            || !matches!(self.step.layout.purpose(slot), Purpose::Signal(_))
+            || copied > MOST_COPIED
             || !cases.iter().all(|case| stores_last(case, slot))
         {
-            return false;
+            return None;
         }
-        let exit = Exit { next, changed: None };
-        let (redispatch, targets) =
-            (self.new_block(), later.iter().map(|case| self.arm_block(case, exit)).collect::<Vec<_>>());
-        self.builder.set_cold_block(redispatch);
-        self.switch(
-            *value,
-            *first,
-            cases,
-            |case| Exit { next: targets[case], changed: Some((slot, redispatch)) },
-            next,
-        );
-        self.fresh.clear();
-        self.builder.switch_to_block(redispatch);
+        let (exit, changed) = (Exit { next, changed: None }, self.new_block());
+        let staying: Vec<Block> = cases.iter().map(|_| self.new_block()).collect();
+        self.switch(*value, *first, cases, |case| Exit { next: staying[case], changed: Some((slot, changed)) }, next);
+        for (block, equations) in staying.into_iter().zip(equations) {
+            self.resume_with(block, defaults);
+            let arm = self.arm_block(equations, exit);
+            self.builder.ins().jump(arm, &[]);
+            self.arms([(arm, &equations[..], exit)]);
+        }
         let outer = std::mem::replace(&mut self.cold, true);
-        self.dispatch(*value, *first, &targets, next);
+        self.builder.set_cold_block(changed);
+        self.resume_with(changed, defaults);
+        self.switch(*value, *first, equations, |_| exit, next);
         self.cold = outer;
-        self.arms(targets.into_iter().zip(later).map(|(block, case)| (block, &case[..], exit)));
-        true
+        Some(defaults.len() + 1)
+    }
+
+    fn resume_with(&mut self, block: Block, statements: &[&Statement]) {
+        self.fresh.clear();
+        self.builder.switch_to_block(block);
+        self.statements(statements);
     }
 }
 

@@ -33,10 +33,9 @@ impl Translator<'_> {
                 self.builder.switch_to_block(next);
             } else {
                 let next = self.new_block();
-                if later.first().is_some_and(|second| self.machine(statement, second, next)) {
-                    rest = &later[1..];
-                } else {
-                    self.choice(statement, Exit { next, changed: None });
+                match self.machine(statement, later, next) {
+                    Some(count) => rest = &later[count..],
+                    None => self.choice(statement, Exit { next, changed: None }),
                 }
                 self.fresh.clear();
                 self.builder.switch_to_block(next);
@@ -155,7 +154,7 @@ impl Translator<'_> {
         self.cold = cold;
     }
 
-    pub fn dispatch(&mut self, value: TermId, first: i64, targets: &[Block], mut otherwise: Block) {
+    fn dispatch(&mut self, value: TermId, first: i64, targets: &[Block], mut otherwise: Block) {
         if let Node::Load(slot) = self.step.terms[value].node
             && let (Purpose::Signal(_), Some(&last)) = (self.step.layout.purpose(slot), targets.last())
         {

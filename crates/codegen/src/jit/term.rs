@@ -12,7 +12,7 @@ impl Translator<'_> {
         let terms = &self.step.terms;
         let kind = terms[id].kind;
         match terms[id].node {
-            Node::Const(word) if kind == Kind::Real => self.builder.ins().f64const(f64::from_bits(word)),
+            Node::Const(word) if kind == Kind::Real => self.real(word),
             Node::Const(word) => self.builder.ins().iconst(machine_type(kind), word as i64),
             Node::Load(slot) => self.load(slot, kind),
             Node::LoadAt { first, index, .. } => {
@@ -25,7 +25,9 @@ impl Translator<'_> {
                 self.unary(op, terms[a].kind, value, site)
             }
             Node::Binary(op, a, b, site) => {
-                let (left, right) = (self.term(a), self.term(b));
+                // Only the latest load can become an operand.
+                let early = terms.as_const(a).map(|_| self.term(b));
+                let (left, right) = (self.term(a), early.unwrap_or_else(|| self.term(b)));
                 let divisor = terms.as_const(b).filter(|&b| matches!(op, Binary::Div | Binary::Rem) && b as i64 > 1);
                 match terms[a].kind {
                     Kind::Int if let Some(divisor) = divisor => self.divide_by_constant(op, left, right, divisor),
@@ -207,14 +209,15 @@ impl Translator<'_> {
         let negative = self.builder.ins().icmp_imm_s(IntCC::SignedLessThan, a, 0);
         self.builder.ins().brif(negative, signed, &[], unsigned, &[]);
         self.builder.switch_to_block(unsigned);
-        let (factor, shift) = reciprocal(divisor);
-        let factor = self.builder.ins().iconst(types::I64, factor as i64);
-        let high = self.builder.ins().umulhi(a, factor);
-        let mut result = self.builder.ins().ushr_imm_u(high, i64::from(shift));
-        if op == Binary::Rem {
-            let whole = self.builder.ins().imul(result, b);
-            result = self.builder.ins().isub(a, whole);
-        }
+        let result = match op {
+            Binary::Div => self.quotient(a, divisor),
+            _ if divisor.is_power_of_two() => self.builder.ins().band_imm_u(a, divisor as i64 - 1),
+            _ => {
+                let quotient = self.quotient(a, divisor);
+                let whole = self.builder.ins().imul(quotient, b);
+                self.builder.ins().isub(a, whole)
+            }
+        };
         self.builder.ins().jump(next, &[result.into()]);
         self.builder.switch_to_block(signed);
         let result = self.on_ints(op, a, b, None);
@@ -222,6 +225,16 @@ impl Translator<'_> {
         let result = self.builder.append_block_param(next, types::I64);
         self.builder.switch_to_block(next);
         result
+    }
+
+    fn quotient(&mut self, a: Value, divisor: u64) -> Value {
+        if divisor.is_power_of_two() {
+            return self.builder.ins().ushr_imm_u(a, i64::from(divisor.ilog2()));
+        }
+        let (factor, shift) = reciprocal(divisor);
+        let factor = self.builder.ins().iconst(types::I64, factor as i64);
+        let high = self.builder.ins().umulhi(a, factor);
+        self.builder.ins().ushr_imm_u(high, i64::from(shift))
     }
 
     fn on_reals(&mut self, op: Binary, a: Value, b: Value, site: Option<SiteId>) -> Value {
