@@ -3,6 +3,7 @@
 A job that is ten times as large may take ten times the time and memory, and no more. Seeded faults are a sample of one
 size, since both their number and the cost of each grow with the system. No peak of memory reads lower than that of
 this Python process, which the command inherits. IRONBIRD_BENCH_COMMAND keeps the commands that start with it.
+`new` and the commands that only print have no size, and `serve` and `--purpose` have suites of their own.
 """
 
 import os
@@ -14,14 +15,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import waterworks
+from bench import network, waterworks
 from bench.harness import Bench, WrongResult, execute
 from bench.table import Row
 
 ALLOWED_GROWTH = 10
 CRITERIA = "state,transition,decision,condition,mcdc,masking-mcdc,observable-mcdc,def-use,antecedent,ufc"
 
-# Each runs in a fresh copy of the project, which has two runs in its history. `..` holds what PREPARATIONS made.
+# Each runs in a fresh copy of the project, which has two runs in its history. `..` holds what `prepare` made.
 COMMANDS = [
     "check",
     "fmt --check",
@@ -35,7 +36,11 @@ COMMANDS = [
     "run --profile mil,sil",
     "run --record-baseline baseline",
     "run --baseline ../baseline",
+    "run ../network --no-history",
+    "check ../network --profile sil",
+    "debug --case 1",
     "monitor . ../long.csv",
+    "convert ../frames.log frames.csv --dbc ../network/bus.dbc",
     "explore --simulations 200 --no-save",
     "generate",
     "generate --cover transition,mcdc",
@@ -52,6 +57,7 @@ COMMANDS = [
     "export scxml",
     "export xml",
     "export stimuli",
+    "selftest ../cases",
 ]
 # Some seeded faults survive, and on the large system a budget may run out.
 EXIT_CODES = {"mutate": [1], "gaps": [1], "generate": [0, 3]}
@@ -102,6 +108,12 @@ def prepare(bench: Bench, project: Path, size: waterworks.Size) -> Path:
     (recorder / "long.ib").write_text(f'scenario "Long" {{\n{heat}{steps}}}\n')
     execute([bench.ironbird, "run", recorder, "--scenario", "Long", "--trace", recorder / "trace"])
     next((recorder / "trace").iterdir()).rename(project.parent / "long.csv")
+    network.write(project.parent / "network", nodes=5 * size.stations, frames=5000 * size.tests)
+    (project.parent / "moves.txt").write_text("tick 20\nprint s0.level\nstates\nback\n" * size.tests + "continue\n")
+    (project.parent / "cases").mkdir()
+    for k in range(size.tests):
+        text = (project / "model.ib").read_text() + waterworks.scenario(k, size)
+        (project.parent / "cases" / f"storm{k}.ib").write_text(f"//$ run\n{text}")
     return project
 
 
@@ -116,11 +128,16 @@ def least(bench: Bench, project: Path, command: str) -> Cost:
 
 def measure(bench: Bench, folder: Path, command: str) -> Cost:
     """The C compiler's cache starts empty."""
-    with tempfile.TemporaryFile() as log, tempfile.TemporaryDirectory(dir=bench.scratch) as cache:
+    script = folder.parent / "moves.txt" if command.startswith("debug") else Path(os.devnull)
+    with (
+        script.open() as moves,
+        tempfile.TemporaryFile() as log,
+        tempfile.TemporaryDirectory(dir=bench.scratch) as cache,
+    ):
         began = time.perf_counter()
         environment = os.environ | {"IRONBIRD_CACHE": cache}
         process = subprocess.Popen(
-            [bench.ironbird, *command.split()], cwd=folder, env=environment, stdout=log, stderr=log
+            [bench.ironbird, *command.split()], cwd=folder, env=environment, stdin=moves, stdout=log, stderr=log
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - began, os.waitstatus_to_exitcode(status)

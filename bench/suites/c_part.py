@@ -9,7 +9,12 @@ from dataclasses import replace
 
 from bench import sides
 from bench.harness import ROOT, Bench
-from bench.table import Row, versus
+from bench.table import Row, figure, versus
+
+REQUIREMENTS = """
+requirement "SAFE" { always(motor.y < 100) }
+requirement "FOLLOWS" { always(Demand.High => eventually[0 s, 4 s](motor.y > 30 or Demand.Low)) }
+"""
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -22,3 +27,6 @@ def rows(bench: Bench) -> Iterator[Row]:
     *ours, bare = bench.race(mil, sil, sides.peer("bare C loop", loop, ticks, expected))
     for profile, timing in zip(["MIL", "SIL"], ours, strict=True):
         yield versus(f"C part in closed loop, {profile}", timing, bare, 0.5, "ticks")
+    [judged] = bench.race(sides.ironbird(bench, sides.model("governor") + REQUIREMENTS, ticks, expected))
+    cost = f"{judged.seconds / ours[0].seconds:.1f} x the time without"
+    yield Row("The same in MIL, with two requirements", figure(judged, "ticks"), ratio=cost)

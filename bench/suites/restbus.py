@@ -1,6 +1,6 @@
 """A restbus against real time: 100 messages of 8 bytes, each sent every 10 ms.
 
-Every frame has four scaled signals whose values change in every tick, in both byte orders, and a rolling counter and a
+Every frame has four scaled signals whose values change each time, in both byte orders, and a rolling counter and a
 CRC. Every signal is decoded, and every counter and CRC verified. The last values are held against cantools.
 """
 
@@ -32,7 +32,7 @@ def dbc() -> str:
     return 'VERSION ""\nBU_: Node\n' + "".join(f"BO_ {i + 1} M{i}: 8 Node\n{signals}" for i in range(MESSAGES))
 
 
-def system() -> str:
+def system(tick: int) -> str:
     wires = "".join(
         f"  can.M{i}.{name} = {gain} * wave + {i / 10}\n"
         for i in range(MESSAGES)
@@ -40,19 +40,19 @@ def system() -> str:
     )
     intact = " and ".join(f"can.M{i}.counter_ok and can.M{i}.checksum_ok" for i in range(MESSAGES))
     return (
-        "system Restbus {\n  tick 10 ms\n"
+        f"system Restbus {{\n  tick {tick} ms\n"
         '  part can: dbc("bus.dbc", every = 10 ms, Counter = counter, Crc = crc8_j1850)\n'
-        f"  var wave: real\n  wave = (time div dt) mod {PERIOD}\n{wires}"
+        f"  var wave: real\n  wave = (time div 10 ms) mod {PERIOD}\n{wires}"
         f"  output intact: int\n  intact = prev intact + (if {intact} then 1 else 0)\n}}\n"
     )
 
 
-def expected(ticks: int) -> sides.Values:
-    values: dict[str, int | float] = {"intact": ticks}
+def expected(cycles: int, tick: int) -> sides.Values:
+    values: dict[str, int | float] = {"intact": (cycles - 1) * 10 // tick + 1}
     database = cantools.database.load_string(dbc(), "dbc")
     assert isinstance(database, cantools.database.can.Database)
     for i, message in enumerate(database.messages):
-        sent = {name: gain * (ticks % PERIOD) + i / 10 for name, (_, gain) in SIGNALS.items()}
+        sent = {name: gain * (cycles % PERIOD) + i / 10 for name, (_, gain) in SIGNALS.items()}
         received = message.decode_simple(message.encode(sent | dict.fromkeys(STAMPS, 0)))
         values |= {f"can.M{i}.{name}": float(str(received[name])) for name in SIGNALS}
     return values
@@ -60,14 +60,15 @@ def expected(ticks: int) -> sides.Values:
 
 def rows(bench: Bench) -> Iterator[Row]:
     (bench.scratch / "bus.dbc").write_text(dbc(), encoding="utf-8")
-    ticks = bench.count(360_000, 500)
-    [timing] = bench.race(sides.ironbird(bench, system(), ticks, expected(ticks)))
-    speed = timing.rate / 100
-    yield Row(
-        f"{MESSAGES} messages at 10 ms for {ticks / 100:,.0f} s, encoded and decoded",
-        ironbird=f"{timing.rate * MESSAGES / 1e6:,.2f} M frames/s",
-        peer="real time",
-        ratio=f"{speed:,.0f} x",
-        target=f"{TARGET:,} x or more",
-        met=speed >= TARGET,
-    )
+    # With the shorter tick, nine in ten have no frame.
+    for tick, cycles, target in ((10, bench.count(360_000, 500), TARGET), (1, bench.count(120_000, 50), None)):
+        [timing] = bench.race(sides.ironbird(bench, system(tick), cycles * 10 // tick, expected(cycles, tick)))
+        speed = timing.rate * tick / 1000
+        yield Row(
+            f"{MESSAGES} messages at 10 ms for {cycles / 100:,.0f} s, encoded and decoded, with a tick of {tick} ms",
+            ironbird=f"{speed * 100 * MESSAGES / 1e6:,.2f} M frames/s",
+            peer="real time",
+            ratio=f"{speed:,.0f} x",
+            target=f"{target:,} x or more" if target else "",
+            met=speed >= target if target else None,
+        )
