@@ -4,7 +4,9 @@ use crate::Word;
 use crate::model::Model;
 use crate::scenario::Scenario;
 use ironbird_diagnostic::Span;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use std::cell::LazyCell;
 
 /// The most stretches of open instances that a judgement lists.
 pub const OPEN_LIMIT: usize = 16;
@@ -58,14 +60,17 @@ pub struct Moment {
     pub values: Vec<Option<Word>>,
 }
 
-impl Judgement {
-    /// Whether it keeps a scenario's case from passing, without failing it.
-    pub fn leaves_undecided(&self, model: &Model, scenario: &Scenario) -> bool {
-        let is_claimed = || scenario.verifies.contains(&model.requirements[self.requirement].id);
-        match self.verdict {
-            RequirementVerdict::Inconclusive => scenario.flight.is_some() || is_claimed(),
-            RequirementVerdict::Vacuous => is_claimed(),
-            RequirementVerdict::Passed | RequirementVerdict::Failed | RequirementVerdict::Waived => false,
+impl Scenario {
+    /// Tells whether a judgement keeps a case of it from passing, without failing it.
+    pub fn is_undecided_by<'a>(&'a self, model: &'a Model) -> impl Fn(&Judgement) -> bool + 'a {
+        let claims = LazyCell::new(|| FxHashSet::from_iter(&self.verifies));
+        move |judgement| {
+            let is_claimed = || claims.contains(&model.requirements[judgement.requirement].id);
+            match judgement.verdict {
+                RequirementVerdict::Inconclusive => self.flight.is_some() || is_claimed(),
+                RequirementVerdict::Vacuous => is_claimed(),
+                RequirementVerdict::Passed | RequirementVerdict::Failed | RequirementVerdict::Waived => false,
+            }
         }
     }
 }

@@ -65,8 +65,10 @@ impl<'a> Builder<'a> {
 
     pub(super) fn verifies(&mut self, ids: &[ast::Text], draft: &mut Draft) {
         self.check_links(ids);
+        // A `fly` step may have added some.
+        draft.verified.extend(draft.scenario.verifies[draft.verified.len()..].iter().cloned());
         for id in ids {
-            if !draft.scenario.verifies.contains(&id.value) {
+            if draft.verified.insert(id.value.clone()) {
                 draft.scenario.verifies.push(id.value.clone());
             }
         }

@@ -41,6 +41,8 @@ struct Draft<'a> {
     scenario: Scenario,
     rig: Rig,
     repeat: Option<Span>,
+    /// The start of what the scenario verifies, as a set.
+    verified: FxHashSet<String>,
     /// Of the present step.
     position: Position,
     /// The called scenarios that are being written out, outermost first.

@@ -22,9 +22,9 @@ impl<'a> CaseRun<'a> {
 
     /// The requirements that failed, earliest first, and then those that leave the case undecided.
     fn troubles(&self) -> Vec<&'a Judgement> {
-        let is_trouble = |judgement: &&Judgement| {
-            judgement.verdict == RequirementVerdict::Failed || judgement.leaves_undecided(self.model(), self.scenario())
-        };
+        let is_undecided = self.scenario().is_undecided_by(self.model());
+        let is_trouble =
+            |judgement: &&Judgement| judgement.verdict == RequirementVerdict::Failed || is_undecided(judgement);
         let mut troubles: Vec<_> = self.outcome.requirements.iter().filter(is_trouble).collect();
         troubles.sort_by_key(|judgement| judgement.violation.as_ref().map_or(i64::MAX, |found| found.broke.time));
         troubles

@@ -37,7 +37,8 @@ pub fn reach(model: &Model, scenario: &Scenario, outcome: &mut Outcome, is_cance
 /// None if nothing speaks for the case or against it.
 pub fn judged(model: &Model, scenario: &Scenario, outcome: &Outcome) -> Option<Verdict> {
     let steps = outcome.steps.iter().filter_map(|step| of_step(scenario, step));
-    let requirements = outcome.requirements.iter().filter_map(|judgement| of_requirement(model, scenario, judgement));
+    let is_undecided = scenario.is_undecided_by(model);
+    let requirements = outcome.requirements.iter().filter_map(|judgement| of_requirement(judgement, &is_undecided));
     let flight = outcome.flight.as_ref().and_then(|log| log.shortfall).map(|shortfall| match shortfall {
         Shortfall::Overdue { .. } => Verdict::Failed,
         Shortfall::Missed { .. } => Verdict::Inconclusive,
@@ -58,10 +59,10 @@ fn of_step(scenario: &Scenario, step: &StepOutcome) -> Option<Verdict> {
     }
 }
 
-fn of_requirement(model: &Model, scenario: &Scenario, judgement: &Judgement) -> Option<Verdict> {
+fn of_requirement(judgement: &Judgement, is_undecided: impl Fn(&Judgement) -> bool) -> Option<Verdict> {
     match judgement.verdict {
         RequirementVerdict::Failed => Some(Verdict::Failed),
         RequirementVerdict::Passed => Some(Verdict::Passed),
-        _ => judgement.leaves_undecided(model, scenario).then_some(Verdict::Inconclusive),
+        _ => is_undecided(judgement).then_some(Verdict::Inconclusive),
     }
 }
