@@ -1,14 +1,15 @@
 //! Readers of other people's files.
 
 use ironbird_formats::a2l::Description;
-use ironbird_formats::can::Frame;
 use ironbird_formats::can::log::{self, Format};
+use ironbird_formats::can::{Bus, Frame, dbc};
 use ironbird_formats::quantity::Quantity;
 use ironbird_formats::recording::{self, Batch, Contents, Receiver, Wanted};
 use ironbird_formats::requirements::{self, Fields};
 use ironbird_formats::table::{self, Table};
 use ironbird_formats::unit::Conversion;
 use ironbird_ir::model::Type;
+use ironbird_ir::protection::{Algorithm, Checksum, Counter, Protection};
 use std::io::{Cursor, Seek, Write};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -52,11 +53,39 @@ impl Receiver for Rising {
 }
 
 pub fn recording(bytes: &[u8]) {
+    stream(bytes, quantities(), recording::Options::default());
+}
+
+/// A log through its DBC, at times only a stretch of it.
+pub fn frames_judged(bytes: &[u8]) {
+    const DBC: &str = r#"BO_ 1 M: 2 A
+ SG_ Alive : 0|4@1+ (1,0) [0|0] "" B
+ SG_ Crc : 8|8@1+ (1,0) [0|0] "" B
+BO_ 2 N: 1 A"#;
+    let database = dbc::read(DBC, Default::default()).expect("a valid DBC").0.into();
+    let checksum = Checksum { algorithm: Algorithm::Sum, data_id: Vec::new() };
+    let protections =
+        vec![Protection { counter: Some(Counter { signal: 0, last: 14 }), checksum: Some((1, checksum)) }];
+    let buses = vec![Bus { name: "can".into(), database, channel: None, protections }];
+    let [from, to] =
+        [(3, 15_000_000), (5, 1_234_000_000)].map(|(n, time)| bytes.len().is_multiple_of(n).then_some(time));
+    let ports = [
+        ("M.Alive", Type::Int),
+        ("M.counter_ok", Type::Bool),
+        ("M.checksum_ok", Type::Bool),
+        ("M.age", Type::Duration),
+        ("N.arrived", Type::Bool),
+    ];
+    let quantities = ports.map(|(name, ty)| Quantity::new(&format!("can.{name}"), ty));
+    stream(bytes, quantities, recording::Options { buses, from, to, ..Default::default() });
+}
+
+fn stream(bytes: &[u8], quantities: [Quantity; 5], options: recording::Options) {
     let mut file = tempfile::tempfile().expect("a temporary file");
     file.write_all(bytes).and_then(|()| file.rewind()).expect("room for the input");
     let max_age = bytes.len().is_multiple_of(2).then_some(1_000_000_000);
-    let wanted = quantities().map(|quantity| Wanted { quantity, source: None, is_optional: true, max_age });
-    let options = recording::Options { tick: 10_000_000, ..Default::default() };
+    let wanted = quantities.map(|quantity| Wanted { quantity, source: None, is_optional: true, max_age });
+    let options = recording::Options { tick: 10_000_000, ..options };
     let _ = recording::read("input", file, &wanted, &options, &mut Rising { latest: i64::MIN, count: 0 });
 }
 

@@ -14,6 +14,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("dbc", languages::dbc),
     ("a2l", files::a2l),
     ("log", files::log),
+    ("frames", files::frames_judged),
     ("table", files::table),
     ("recording", files::recording),
     ("mdf", files::recording),
