@@ -158,3 +158,16 @@ def test_a_phase_never_has_the_id_of_the_charts_data(document, tmp_path):
     )
     [file] = document("export", "scxml")["files"]
     assert (tmp_path / file).read_text().count('id="chosen"') == 1
+
+
+@pytest.mark.parametrize("kind", ["xml", "scxml"])
+def test_an_export_that_was_edited_is_not_replaced(ironbird, tmp_path, kind):
+    source = 'system S { tick 1 s; input a: real }\nmission M { phase P for 2 s; path "N" nominal { P } }\n'
+    for length in ("2 s", "3 s"):
+        (tmp_path / "m.ib").write_text(source.replace("2 s", length))
+        assert ironbird("export", kind, cwd=tmp_path).returncode == 0
+    file = tmp_path / "export" / f"M.{kind}"
+    edited = file.read_text().replace('"M"', '"Mine"')
+    file.write_text(edited)
+    assert ironbird("export", kind, cwd=tmp_path).returncode == 2
+    assert file.read_text() == edited

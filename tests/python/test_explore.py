@@ -122,3 +122,14 @@ scenario "Heat" { open plant.capacity in 100..900; set plant.power = 300; run 20
     # 20 + 75 (1 - exp(-80 / capacity)) is 33 at 420.3.
     assert explore(source, exit_code=1)["finding"]["values"] == {"plant.capacity": "420.0"}
     assert len(failures(document)) == 1
+
+
+def test_each_repeat_is_simulated_and_the_finding_keeps_them(explore, document):
+    source = """system S { tick 1 s; input a: real; output y: real; y = a }
+requirement "R" { always(y < 1000) }
+fault N { sent y: noise(400) }
+scenario "Noisy" { open a in 0..1; repeat 200; enable N; run 10 s }
+"""
+    finding = explore(source, "--simulations", "3", exit_code=1)["finding"]
+    assert "repeat 200" in finding["text"]
+    assert failures(document, "--scenario", finding["scenario"])

@@ -264,3 +264,16 @@ def test_a_failed_case_does_not_replace_its_baseline(document, tmp_path):
     document("run", "--record-baseline", "base", exit_code=1)
     write(tmp_path, "s.ib", source)
     assert document("run", "--baseline", "base")["cases"][0]["comparison"]["equal"]
+
+
+def test_code_that_no_case_runs_counts_as_uncovered(document, tmp_path):
+    system = 'system {0} {{ tick 1 s; part a: A from c(sources = "{0}.c", step = "step") }}\n'
+    scenario = 'scenario "S" on run { check a.y == 1 for 1 s }\n'
+    write(tmp_path, "s.ib", f"component A {{ output y: int }}\n{system.format('run')}{system.format('idle')}{scenario}")
+    for name in ("run", "idle"):
+        write(tmp_path, f"{name}.c", "int y;\nvoid step(void) { y = 1; }\n")
+    found = document("run", "--coverage", "code")["coverage"]["obligations"]
+    assert {name: one["status"] for name, one in found.items()} == {
+        "code-line idle.c:2": "uncovered",
+        "code-line run.c:2": "covered",
+    }

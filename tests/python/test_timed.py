@@ -195,3 +195,52 @@ def test_a_chart_beyond_a_limit_is_refused(document, example, body, words):
     [refusal] = document("generate", "--purpose", "large.msc", exit_code=2)["diagnostics"]
     assert refusal["code"] == "IB1308"
     assert words in refusal["message"]
+
+
+ACKNOWLEDGER = """system Line {
+  tick 10 ms
+  input req: bool
+  output ack: bool
+  output err: bool
+  machine M {
+    ack = false
+    state I { when req -> W }
+    state W { after 50 ms -> A }
+    state A { ack = true; when req -> W; after 10 ms -> I }
+  }
+  err = false
+}
+automaton X {
+  input Req: pulse req = true
+  output Ack: rising(ack)
+  output Err: rising(err)
+  clock x
+  location I { on Req -> W reset x }
+  location W { invariant x <= 100 ms; emit Ack when x >= 30 ms -> I }
+}
+"""
+
+
+@pytest.fixture
+def changed(document, tmp_path):
+    """Derives tests for ACKNOWLEDGER, and runs them on an edited copy."""
+    (tmp_path / "line.ib").write_text(ACKNOWLEDGER)
+    (tmp_path / "p.msc").write_text("msc P; X: instance; in Req from env; out Ack to env; endinstance; endmsc;")
+    document("generate", "--purpose", "p.msc")
+
+    def changed(old, new, exit_code):
+        (tmp_path / "line.ib").write_text(ACKNOWLEDGER.replace(old, new))
+        return document("run", exit_code=exit_code)
+
+    return changed
+
+
+def test_tests_are_refused_once_their_automaton_changes(changed, document):
+    changed("  clock x\n", "  // A remark changes nothing.\n  clock x\n", exit_code=0)
+    assert changed("100 ms", "40 ms", exit_code=2)["diagnostics"][0]["code"] == "IB0516"
+    document("generate", "--purpose", "p.msc")
+    document("run", exit_code=1)
+
+
+def test_a_wrong_output_beside_the_last_right_one_fails(changed):
+    assert changed("err = false", "err = rising(ack)", exit_code=1)["counts"]["passed"] == 0

@@ -126,6 +126,9 @@ impl<'a> CaseRun<'a> {
             Shortfall::Missed { trigger } => {
                 let trigger = &flight.path.triggers[trigger];
                 let why = match (&chart.events[trigger.event].condition, &trigger.timing) {
+                    _ if log.events.iter().any(|fired| fired.of == trigger.event) => {
+                        "another event took over its signals at once".into()
+                    }
                     (Some(condition), _) => format!("`{condition}` did not hold in time"),
                     (None, Timing::After(_)) => "its sequence was cut short".into(),
                     (None, _) => "the path branched before its test point".into(),

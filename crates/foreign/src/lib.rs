@@ -3,6 +3,7 @@
 
 mod c;
 pub mod codes;
+mod fence;
 mod fmu;
 mod library;
 mod machine;
@@ -16,8 +17,9 @@ pub use library::Library;
 
 /// Loads a part's code into this process. That code may crash or hang, so call this in a worker, once per part.
 pub fn load(link: &Link) -> Result<Box<dyn Part>, String> {
-    match &link.implementation {
+    let loaded = match &link.implementation {
         Implementation::C(code) => c::load(code, link),
         Implementation::Fmu { folder, settings } => fmu::load(folder, *settings, link),
-    }
+    };
+    Ok(Box::new(fence::Fenced::new(loaded)?))
 }

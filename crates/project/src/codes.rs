@@ -40,6 +40,9 @@ ironbird_diagnostic::codes! {
     NO_FIRST_CHECK = "IB0514":
         "`new --from` runs the FMU once and writes checks of the outputs that it saw. That run failed or had nothing \
          to observe, so the scenario has no checks. Set the parameters and inputs that the FMU needs, and add some.";
+    STALE_TESTS = "IB0516":
+        "Tests from a chart have their automaton's deadlines and outputs written into them. It has changed since, \
+         so they could pass a system that no longer conforms.";
     UNKNOWN_CODE = "IB0515":
         "`explain` takes a code as diagnostics print it, such as IB0501. Without one it lists them all.";
 }

@@ -22,6 +22,7 @@ mod git;
 pub mod import;
 pub mod inputs;
 pub mod monitor;
+mod origin;
 mod output;
 mod pack;
 mod profile;

@@ -1,6 +1,7 @@
 //! Timed conformance tests from message sequence charts, as scenarios or as TTCN-3.
 
 use crate::generate::{is_unedited, seal};
+use crate::origin::origin;
 use crate::output::{unwritable, write_atomically};
 use crate::snapshot::{ProjectFile, shown};
 use crate::{Refusal, Selection, Snapshot, Suite, codes};
@@ -108,7 +109,10 @@ impl Work<'_> {
                 let (module, text) = script::ttcn3(&product, &tests);
                 (path.with_file_name(module + ".ttcn"), seal(&text))
             }
-            false => (path, seal(&scenarios.iter().map(|(_, text)| format!("\n{text}")).collect::<String>())),
+            false => {
+                let tests: String = scenarios.iter().map(|(_, text)| format!("\n{text}")).collect();
+                (path, seal(&format!("{}\n{tests}", origin(specification))))
+            }
         };
         let mut distinct: HashSet<&String> = scenarios.iter().map(|(name, _)| name).collect();
         for alternative in &derivation.alternatives {

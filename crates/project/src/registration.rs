@@ -68,7 +68,7 @@ impl Selection {
 }
 
 impl Suite {
-    /// An error for each thing that a selected mission still lacks. With any, the suite cannot run.
+    /// An error for each thing that a selected mission still lacks, and for stale tests. With any, the suite cannot run.
     pub fn lacks(&self) -> Vec<Diagnostic> {
         let flights = self.plan.scenarios.iter().filter_map(|one| Some((one.model, one.flight.as_ref()?.chart)));
         let mut charts: BTreeSet<(usize, usize)> = flights.collect();
@@ -87,6 +87,6 @@ impl Suite {
             };
             chart.lacks.iter().map(draft)
         });
-        lacks.collect()
+        lacks.chain(self.stale_tests()).collect()
     }
 }

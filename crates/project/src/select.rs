@@ -71,11 +71,13 @@ fn find(kind: &str, wanted: &[String], names: &[&str], unknown: &mut Vec<Diagnos
     for name in wanted.iter().filter(|name| !names.contains(&name.as_str())) {
         let error = Diagnostic::error(codes::UNKNOWN_SELECTION, format!("there is no {kind} named `{name}`"));
         let note = if kind == "scenario" {
-            "; a helper, or one whose parameters lack defaults, runs only where it is called"
+            "\na helper, or one whose parameters lack defaults, runs only where it is called"
         } else {
             ""
         };
-        unknown.push(error.hint(format!("`ironbird list` shows the names{note}")).suggest(name, names.iter().copied()));
+        let error = error.hint("`ironbird list` shows the names").suggest(name, names.iter().copied());
+        let hint = format!("{}{note}", error.hint.as_deref().unwrap_or_default());
+        unknown.push(error.hint(hint));
     }
     (0..names.len()).filter(|&index| wanted.iter().any(|name| name == names[index])).collect()
 }

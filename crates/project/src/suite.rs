@@ -60,7 +60,13 @@ impl Snapshot {
         }
         for plan in [&mut plan].into_iter().chain(&mut sil_plan) {
             diagnostics.extend(check_replaced(plan));
-            diagnostics.extend(c::build_parts(plan, builds_all, &files, &mut sources, &inputs));
+            diagnostics.extend(c::build_parts(
+                plan,
+                builds_all || selection.covers_code(),
+                &files,
+                &mut sources,
+                &inputs,
+            ));
             refuse_errors(&mut sources, &mut diagnostics)?;
         }
         if profiles.contains(&Profile::Sil) {

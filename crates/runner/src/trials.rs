@@ -10,7 +10,7 @@ use std::io;
 use std::rc::Rc;
 use std::sync::atomic::AtomicBool;
 
-/// Runs a variant in place of the scenario whose first case has this index. The variant has one case, and may differ
+/// Runs a variant in place of a scenario. The index is that of its first case, plus the repeat's. The variant may differ
 /// in its name, its swept values and which of a flight's cases it is.
 pub type Trial<'a> = dyn FnMut(u64, &Scenario) -> io::Result<Outcome> + 'a;
 

@@ -128,6 +128,33 @@ impl Specification {
         &self.automaton.locations[location].invariant
     }
 
+    /// The outputs that cannot come from a location on, before the next input.
+    pub fn barred_outputs(&self, location: usize) -> impl Iterator<Item = usize> {
+        let (mut reached, mut pending) = (vec![false; self.automaton.locations.len()], vec![location]);
+        let mut is_barred: Vec<_> = self.actions.iter().map(|action| !action.is_input).collect();
+        while let Some(location) = pending.pop() {
+            for edge in self.outputs(location) {
+                is_barred[edge.action] = false;
+                pending.extend((!std::mem::replace(&mut reached[edge.to], true)).then_some(edge.to));
+            }
+        }
+        (0..is_barred.len()).filter(move |&action| is_barred[action])
+    }
+
+    /// All that its tests depend on. Files of tests keep a hash of this text, so its form must not change.
+    pub fn essence(&self) -> String {
+        let Automaton { clocks, locations, edges } = &self.automaton;
+        let shown =
+            |bounds: &[Bound]| Vec::from_iter(bounds.iter().map(|bound| bound.show(clocks, self.tick))).join(",");
+        let actions = self.actions.iter().map(|action| action.binding.split_whitespace().collect());
+        let invariants = locations.iter().map(|location| shown(&location.invariant));
+        let edges = edges.iter().map(|Edge { from, to, action, guard, resets, .. }| {
+            let resets = Vec::from_iter(resets.iter().map(|&clock| &*clocks[clock])).join(",");
+            format!("{from} {to} {action} {} {resets}", shown(guard))
+        });
+        Vec::from_iter([self.tick.to_string()].into_iter().chain(actions).chain(invariants).chain(edges)).join("\n")
+    }
+
     /// How long a test waits where nothing sets a deadline: until every clock is past every constant.
     pub fn patience(&self) -> i64 {
         self.automaton.ceilings().into_iter().max().unwrap_or(0) + 1

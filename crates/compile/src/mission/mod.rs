@@ -12,6 +12,7 @@ mod program;
 mod rig;
 mod samples;
 mod segment;
+mod swept;
 mod template;
 
 pub use arguments::bind;
@@ -96,7 +97,9 @@ fn registered(heading: &ast::Scenario) -> Scenario {
 impl<'a> Builder<'a> {
     /// `model` is the position of this system in the plan.
     pub fn mission_path(&mut self, path: Planned<'a>, model: usize) -> Scenario {
-        Scenario { rig: path.rig, flight: Some(path.flight), ..self.scenario(path.heading, model) }
+        let scenario = Scenario { rig: path.rig, flight: Some(path.flight), ..self.scenario(path.heading, model) };
+        self.check_swept_inputs(&scenario);
+        scenario
     }
 
     fn mission(&mut self, outline: &'a Outline<'a>, template: &'a Template<'a>) -> Vec<Planned<'a>> {

@@ -32,7 +32,7 @@ use ironbird_diagnostic::Span;
 use ironbird_ir::model::{InstanceId, Rig, Role, SignalId, Type, Work};
 use ironbird_ir::scenario::{Action, Instruction, Position, Scenario};
 use ironbird_syntax::ast::{self, StepKind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// A scenario so far, and what its steps have done.
@@ -55,8 +55,10 @@ struct Draft<'a> {
     started: bool,
     /// A change that no tick has seen yet.
     pending: Option<Span>,
-    /// Until the first tick: the swept signals that no step has read, with their sweeps.
-    unseen: FxHashMap<SignalId, Span>,
+    /// Until the first tick: the swept signals that no step has read.
+    unseen: FxHashSet<SignalId>,
+    /// Those of them that a step injects into, with that step.
+    masked: Vec<(SignalId, Span)>,
     injected: FxHashSet<SignalId>,
     stopped: FxHashSet<InstanceId>,
     /// A `record` or a `replay` that no tick has followed yet.
@@ -104,6 +106,7 @@ impl<'a> Builder<'a> {
                 if !draft.incomplete {
                     this.foresee(&draft.scenario);
                     this.warn_if_idle(&draft);
+                    this.check_masked_sweeps(&draft);
                     this.warn_if_replay_is_cut(&draft.scenario);
                 }
             }

@@ -6,6 +6,7 @@ use crate::codes;
 use crate::report::{Checked, duplicate, error, gather};
 use ironbird_diagnostic::Span;
 use ironbird_ir::model::{ExprId, Role, SignalId, Type};
+use ironbird_ir::scenario::recording::Track;
 use ironbird_ir::scenario::{Action, Instruction, Sweep, SweepValues};
 use ironbird_ir::{Value, Word};
 use ironbird_syntax::ast::{self, StepKind};
@@ -40,7 +41,7 @@ impl<'a> Builder<'a> {
         draft.scenario.sweeps = gather(sweeps)?.into_iter().flatten().collect();
         let inputs = seen.iter().filter(|&(&target, _)| self.model.signals[target].role == Role::Input);
         draft.pending = inputs.map(|(_, &span)| span).min();
-        draft.unseen = seen;
+        draft.unseen = seen.into_keys().collect();
         Ok(())
     }
 
@@ -130,13 +131,36 @@ impl<'a> Builder<'a> {
         for operand in instruction.action.operands() {
             self.model.visit_reads(operand, &mut |signal, _| _ = draft.unseen.remove(&signal));
         }
-        if let Action::Set { signal, .. } | Action::Tune { signal, .. } = instruction.action
-            && let Some(sweep) = draft.unseen.remove(&signal)
-        {
-            let message = format!("this replaces the swept `{}` before any tick", self.model.signals[signal].name);
-            let diagnostic = error(codes::UNREAD_SWEEP, instruction.span, message).related(sweep, "swept here");
-            self.complain(diagnostic.hint("remove this step, or sweep a new name and give that here"));
+        let replaced = match &instruction.action {
+            Action::Set { signal, .. } | Action::Tune { signal, .. } => vec![*signal],
+            Action::Replay(replay) => {
+                let is_at_once = |track: &&Track| track.changes.first().is_some_and(|&(tick, _)| tick == 1);
+                replay.tracks.iter().filter(is_at_once).map(|track| track.signal).collect()
+            }
+            &Action::Inject { signal, .. } if draft.unseen.remove(&signal) => {
+                return draft.masked.push((signal, instruction.span));
+            }
+            _ => return,
+        };
+        for signal in replaced.into_iter().filter(|signal| draft.unseen.remove(signal)) {
+            self.refuse_unseen_sweep(signal, instruction.span);
         }
+    }
+
+    /// An injection hides a swept value only until it is cleared.
+    pub(super) fn check_masked_sweeps(&mut self, draft: &Draft) {
+        for &(signal, span) in &draft.masked {
+            let clears = |step: &Instruction| matches!(step.action, Action::Clear { signal: it } if it == signal);
+            if !draft.scenario.instructions.iter().any(clears) {
+                self.refuse_unseen_sweep(signal, span);
+            }
+        }
+    }
+
+    pub(crate) fn refuse_unseen_sweep(&mut self, signal: SignalId, replacement: Span) {
+        let message = format!("this replaces the swept `{}` before any tick", self.model.signals[signal].name);
+        let hint = "remove this, or sweep a parameter or a new name and give that here";
+        self.complain(error(codes::UNREAD_SWEEP, replacement, message).hint(hint));
     }
 
     pub(super) fn check_locals_are_read(&mut self, draft: &Draft) {

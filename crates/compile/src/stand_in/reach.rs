@@ -2,7 +2,7 @@
 
 use super::codes::REPLACED_SIGNAL;
 use crate::calibration::{check_changes, explain_unreached};
-use crate::report::error;
+use crate::report::{error, warning};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_ir::fault::Survey;
 use ironbird_ir::lower::Demands;
@@ -10,6 +10,8 @@ use ironbird_ir::model::{ExprId, Model, Role, SignalId, Task};
 use ironbird_ir::plan::Plan;
 use ironbird_ir::scenario::{Action, Scenario};
 use std::collections::BTreeMap;
+
+const BIND: &str = "bind it in the stand-in's braces: `{ name = \"variable\" }`";
 
 /// Checks the scenarios that the plan holds, so a selection can leave out those that look inside.
 pub fn check_replaced(plan: &Plan) -> Vec<Diagnostic> {
@@ -25,6 +27,11 @@ pub fn check_replaced(plan: &Plan) -> Vec<Diagnostic> {
                 .iter()
                 .for_each(|found| found.observed.iter().for_each(|&signal| search.read(signal, found.span)));
         }
+        let uncompared = model.tolerances.keys().filter(|&&signal| search.replaced[model.behind(signal).index()]);
+        diagnostics.extend(uncompared.map(|&signal| &model.signals[signal]).map(|signal| {
+            let message = format!("`{}` has a tolerance, but is not bound, so it is not compared", signal.name);
+            warning(REPLACED_SIGNAL, signal.span, message).hint(BIND)
+        }));
         let survey = Survey::of(model);
         for fault in Demands::of(model, scenarios.clone()).faults.into_iter().map(|fault| &model.faults[fault]) {
             fault.site.iter().for_each(|site| search.read(site.signal, fault.span));
@@ -37,7 +44,7 @@ pub fn check_replaced(plan: &Plan) -> Vec<Diagnostic> {
             }
             let message =
                 format!("`{}` is not bound to the stand-in that replaces its part", model.signals[signal].name);
-            error(REPLACED_SIGNAL, span, message).hint("bind it in the stand-in's braces: `{ name = \"variable\" }`")
+            error(REPLACED_SIGNAL, span, message).hint(BIND)
         }));
     }
     diagnostics

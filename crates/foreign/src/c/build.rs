@@ -1,6 +1,7 @@
 //! Builds a C part into a shared library.
 
 use super::shim::{self, ITEMS_FILE, Item, PRELUDE};
+use super::symbols::Globals;
 use crate::toolchain::{BuildError, Cache, Compiler, Key, Message, errors};
 use ironbird_ir::c::{Built, CCode, Variable, Written};
 use std::collections::{BTreeMap, BTreeSet};
@@ -104,13 +105,34 @@ impl<'a> Job<'a> {
         Ok((key, read))
     }
 
-    /// Gives each item to the first source after which it compiles.
+    /// A port means the global of its name, even if an earlier source has a `static` that is spelt alike.
     fn compile(&self, file: &dyn Fn(&str) -> PathBuf) -> Result<Vec<PathBuf>, CFailure> {
+        let mut homes = BTreeMap::new();
+        let objects = self.place(file, &mut homes)?;
+        let globals = objects.iter().map(|object| Globals::of(object)).collect::<Result<Vec<_>, _>>()?;
+        let mut has_moved = false;
+        for (&item, home) in homes.iter_mut().filter(|(item, _)| self.items[**item].variable.is_some()) {
+            let name = self.items[item].written.text.split(['.', '[', '-']).next().unwrap_or_default().trim();
+            let owner = globals.iter().position(|globals| globals.defined.contains(name));
+            if let Some(owner) = owner.filter(|_| !globals[*home].named.contains(name)) {
+                (*home, has_moved) = (owner, true);
+            }
+        }
+        if has_moved { self.place(file, &mut homes) } else { Ok(objects) }
+    }
+
+    /// Gives each item to its home if it has one, and otherwise to the first source after which it compiles.
+    fn place(
+        &self,
+        file: &dyn Fn(&str) -> PathBuf,
+        homes: &mut BTreeMap<usize, usize>,
+    ) -> Result<Vec<PathBuf>, CFailure> {
         let (mut homeless, mut objects) =
             (BTreeMap::from_iter((0..self.items.len()).map(|item| (item, None))), Vec::new());
         for (position, source) in self.sources.iter().enumerate() {
             let (unit, object) = (file(&format!("{position}.c")), file(&format!("{position}.o")));
             let mut tried: BTreeSet<usize> = homeless.keys().copied().collect();
+            tried.retain(|item| homes.get(item).is_none_or(|&home| home == position));
             while let Some(refused) = self.try_unit(source, &tried, position == 0, &unit, &object)? {
                 for Message { line, text, .. } in refused {
                     let reason: &mut Option<String> = homeless.entry(line - 1).or_default();
@@ -120,6 +142,8 @@ impl<'a> Job<'a> {
                 }
             }
             homeless.retain(|item, _| !tried.contains(item) || self.items[*item].is_everywhere);
+            homes
+                .extend(tried.into_iter().filter(|&item| !self.items[item].is_everywhere).map(|item| (item, position)));
             objects.push(object);
         }
         homeless.retain(|&item, _| !self.items[item].is_everywhere);

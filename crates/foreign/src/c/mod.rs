@@ -7,6 +7,7 @@ mod build;
 mod part;
 mod record;
 mod shim;
+mod symbols;
 
 pub use build::{CFailure, CFiles, build_c, build_counted_c};
 pub(crate) use part::load;

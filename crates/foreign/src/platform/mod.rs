@@ -1,6 +1,7 @@
 //! Everything that differs between operating systems.
 
 mod c;
+mod float;
 #[cfg(unix)]
 #[path = "unix.rs"]
 mod system;
@@ -9,6 +10,7 @@ mod system;
 mod system;
 
 pub(crate) use c::{LIBRARY_FLAGS, private_temporary_folder, writable_data};
+pub(crate) use float::FloatMode;
 use std::env::consts::{ARCH, OS};
 use std::{fs::File, io, process::ExitStatus};
 pub(crate) use system::{PYTHON, create_file, is_loaded, open_private, open_shared, share_maths_library, uri_path};

@@ -154,6 +154,10 @@ impl Block<'_> {
                 let pairs = self.margins(a).into_iter().zip(self.margins(b));
                 pairs.map(|(a, b)| if op == Binary::And { min(a, b) } else { max(a, b) }).collect()
             }
+            ExprKind::If(condition, then, otherwise) => {
+                let arms = self.margins(then).into_iter().zip(self.margins(otherwise));
+                self.margins(condition).into_iter().zip(arms).map(|(c, (a, b))| max(min(c, a), min(-c, b))).collect()
+            }
             ExprKind::Binary(op, a, b) if let Some(scale) = unit_size(self.model, op, a) => {
                 let (a, b) = (self.evaluate(a, &nowhere), self.evaluate(b, &nowhere));
                 let mut margins = match a.kind {

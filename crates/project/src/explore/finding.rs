@@ -17,7 +17,7 @@ use std::path::PathBuf;
 
 const SUFFIX: &str = ".explored.ib";
 
-/// What the one case of a replay showed.
+/// What the repeats of a replay showed.
 #[derive(Default)]
 struct Replay {
     violations: Vec<Violation>,
@@ -26,7 +26,10 @@ struct Replay {
 
 impl Sink for Replay {
     fn case(&mut self, case: &CaseRun) -> io::Result<()> {
-        (self.violations, self.explanation) = (Violation::all_in(case.outcome), case.explanation());
+        if self.violations.is_empty() {
+            self.explanation = case.explanation();
+        }
+        self.violations.extend(Violation::all_in(case.outcome));
         Ok(())
     }
 }
@@ -107,6 +110,7 @@ impl Suite {
             format!("sweep {} = {}", spell_path(&model.signals[target].name), literal(model, target, word))
         };
         let mut lines: Vec<String> = variant.swept(0).map(sweep).collect();
+        lines.extend((variant.repeats > 1).then(|| format!("repeat {}", variant.repeats)));
         let items = ironbird_syntax::parse(span.file, &self.sources.file(span.file).text).ast.items;
         let written = items.into_iter().find_map(|item| match item {
             Item::Scenario(written) if written.span == span => Some(written),

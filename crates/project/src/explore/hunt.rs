@@ -11,6 +11,7 @@ use ironbird_ir::scenario::{Scenario, Sweep, SweepValues};
 use ironbird_runner::Trial;
 use std::collections::{BTreeMap, HashMap};
 use std::io;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// What a simpler form, and the replay, have to show too.
@@ -92,11 +93,15 @@ impl<'a> Hunt<'a> {
                     return Some(margins.clone());
                 }
                 self.scenario.open.iter().zip(values).for_each(|(open, value)| choose(&mut variant, open.0, value));
-                let outcome = trial(self.first_case, &variant).map_err(|error| ended = Err(error)).ok()?;
-                let margins = self.count(&outcome);
-                if let Some(&violation) = self.violations(&outcome).first() {
-                    ended = Ok(Some(violation));
-                    return None;
+                let mut margins: Vec<f64> = Vec::new();
+                for repeat in self.repeats().take_while(|_| !cancel.load(Ordering::Relaxed)) {
+                    let outcome = trial(repeat, &variant).map_err(|error| ended = Err(error)).ok()?;
+                    let own = self.count(&outcome).into_iter().enumerate();
+                    margins = own.map(|(at, own)| margins.get(at).map_or(own, |&least| own.min(least))).collect();
+                    if let Some(&violation) = self.violations(&outcome).first() {
+                        ended = Ok(Some(violation));
+                        return None;
+                    }
                 }
                 known.insert(words, margins.clone());
                 (!cancel.load(Ordering::Relaxed)).then_some(margins)
@@ -109,14 +114,18 @@ impl<'a> Hunt<'a> {
         Ok(None)
     }
 
-    /// One of the scenario's cases as a scenario of its own.
+    /// The indices under which a variant's repeats run.
+    fn repeats(&self) -> Range<u64> {
+        self.first_case..self.first_case + u64::from(self.scenario.repeats)
+    }
+
+    /// One of the scenario's cases, with its repeats, as a scenario of its own.
     fn variant(&self, case: u64) -> Scenario {
         let sweeps = self.scenario.swept(case).map(|(target, word)| {
             let value = Value::from_word(self.model.signals[target].ty.kind(), word);
             Sweep { target, values: SweepValues::List(vec![value]) }
         });
-        let mut variant =
-            Scenario { name: self.name.clone(), sweeps: sweeps.collect(), repeats: 1, ..self.scenario.clone() };
+        let mut variant = Scenario { name: self.name.clone(), sweeps: sweeps.collect(), ..self.scenario.clone() };
         if let Some(flight) = &mut variant.flight {
             flight.cases = vec![flight.cases.swap_remove(self.scenario.flight_case(case))];
         }
@@ -161,7 +170,9 @@ impl<'a> Hunt<'a> {
             for simpler in axis.simpler(chosen(variant, target).unwrap_or(axis.default)) {
                 let mut tried = variant.clone();
                 choose(&mut tried, target, simpler);
-                if self.violations(&trial(self.first_case, &tried)?).contains(&violation) {
+                let mut shows =
+                    self.repeats().map(|at| trial(at, &tried).map(|it| self.violations(&it).contains(&violation)));
+                if shows.find(|shows| !matches!(shows, Ok(false))).transpose()?.is_some() {
                     *variant = tried;
                     break;
                 }

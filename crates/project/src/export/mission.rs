@@ -1,10 +1,11 @@
 //! Missions as SCXML, as XML and as drawn charts.
 
 use crate::explore::codes::NOT_EXPORTABLE;
+use crate::inputs::sha256;
 use crate::output::{unwritable, write_atomically};
 use crate::run::protect_sources;
 use crate::snapshot::shown;
-use crate::{Refusal, Suite};
+use crate::{Refusal, Suite, codes};
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::chart::{ChartRecord, chart_page};
 use ironbird_exchange::{Obstacle, scxml, xml};
@@ -13,10 +14,12 @@ use ironbird_ir::scenario::Scenario;
 use ironbird_runner::trace_name;
 use ironbird_syntax::ast::Item;
 use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The most cases that one export takes.
 const MOST_CASES: u64 = 10_000;
+const SEAL: &str = "<!-- Exported by ironbird, SHA-256 ";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MissionFormat {
@@ -32,6 +35,16 @@ pub(crate) fn file_stem(name: &str) -> String {
     name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }
 
+/// People edit XML, and a hash in its last line tells whether they have.
+fn sealed(text: &str) -> String {
+    format!("{text}{SEAL}{:.16} -->\n", sha256(text.replace("\r\n", "\n").as_bytes()))
+}
+
+fn is_as_exported(text: String) -> bool {
+    let text = text.replace("\r\n", "\n");
+    text.rsplit_once(SEAL).is_some_and(|(body, _)| sealed(body) == text)
+}
+
 impl Suite {
     /// Writes the missions that the selection touches, and gives the files' paths.
     pub fn export_missions(&self, format: MissionFormat, folder: &Path) -> Result<Vec<String>, Refusal> {
@@ -45,6 +58,11 @@ impl Suite {
             protect_sources(path, self.input_paths())?;
             if !seen.insert(shown(path).to_lowercase()) {
                 return Err(unwritable(path, &std::io::Error::other("two missions would be written to it")).into());
+            }
+            if format != MissionFormat::Chart && path.exists() && !fs::read_to_string(path).is_ok_and(is_as_exported) {
+                let message = format!("`{}` has been edited, or is no export, and so is not replaced", shown(path));
+                let error = Diagnostic::error(codes::OVERWRITES_SOURCE, message);
+                return Err(error.hint("move it away, or choose another folder with `--out`").into());
             }
         }
         let write = |(path, text): &(PathBuf, Vec<u8>)| write_atomically(path, text).map(|()| shown(path));
@@ -86,7 +104,7 @@ impl Suite {
         let model = &self.plan.models[model];
         let (chart, stem) = (&model.charts[index], file_stem(&model.charts[index].name));
         let file = |name: String, text: Result<String, Obstacle>| {
-            text.map(|text| (name, text.into_bytes())).map_err(|(span, why)| {
+            text.map(|text| (name, sealed(&text).into_bytes())).map_err(|(span, why)| {
                 let message = format!("`{}` cannot be exported: {why}", chart.name);
                 self.refusal(vec![Diagnostic::error(NOT_EXPORTABLE, message).at(span)])
             })

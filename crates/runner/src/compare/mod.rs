@@ -12,7 +12,7 @@ use crate::lane::Lane;
 use ironbird_ir::comparison::Comparison;
 use ironbird_ir::foreign::Flow;
 use ironbird_ir::format_duration;
-use ironbird_ir::model::{ForeignPort, Model, SignalId};
+use ironbird_ir::model::{ForeignPart, ForeignPort, Model, SignalId};
 use ironbird_ir::outcome::{Outcome, StepStatus, Verdict};
 use ironbird_ir::plan::Plan;
 use ironbird_ir::scenario::{Action, Instruction, Scenario};
@@ -63,11 +63,13 @@ impl Compare {
             }
             Compare::WithSil(twin) => {
                 let sil_model = &twin.0.models[scenario.model];
-                let ports = sil_model.foreign.values().flat_map(|part| &part.ports);
-                let own = ports.filter(|port| port.flow == Flow::Output).flat_map(ForeignPort::signals);
-                let reference =
-                    unless_injected(Reference::between(model, sil_model), &twin.0.scenarios[case.scenario], own);
                 let (sil, sil_recording) = lane.sil.as_mut().expect("the workload has the SIL plan").record(index)?;
+                let sil_scenario = &twin.0.scenarios[case.scenario];
+                let stepped =
+                    sil_model.foreign.values().filter(|part| has_stepped(sil_model, sil_scenario, part, &sil));
+                let ports = stepped.flat_map(|part| &part.ports);
+                let own = ports.filter(|port| port.flow == Flow::Output).flat_map(ForeignPort::signals);
+                let reference = unless_injected(Reference::between(model, sil_model), sil_scenario, own);
                 let comparison = compare(model, outputs, recording, sil_recording, ["MIL", "SIL"])?;
                 let mut comparison = unless_cut_short(unless_cut_short(comparison, &sil, "SIL"), &outcome, "MIL");
                 comparison.profiles = Some(verdict::show_worse(&mut outcome, sil));
@@ -78,7 +80,16 @@ impl Compare {
     }
 }
 
-/// Where the test overrides all the outputs, it is compared with itself.
+/// Errs towards no: a part that is stopped at some time may never have run.
+fn has_stepped(model: &Model, scenario: &Scenario, part: &ForeignPart, outcome: &Outcome) -> bool {
+    let around = std::iter::successors(Some(part.instance), |&inner| model.instances[inner].parent);
+    let switches: Vec<_> = around.filter_map(|instance| model.stop_switches.get(&instance)).collect();
+    let stops = |step: &Instruction| matches!(&step.action, Action::Stop { switch, .. } if switches.contains(&switch));
+    outcome.ticks >= (model.instances[part.instance].period / model.tick) as u64
+        && !scenario.instructions.iter().any(stops)
+}
+
+/// Without an output that the test leaves alone, it is compared with itself.
 fn unless_injected(
     reference: Reference,
     scenario: &Scenario,
@@ -86,7 +97,7 @@ fn unless_injected(
 ) -> Reference {
     let target = |step: &Instruction| if let Action::Inject { signal, .. } = step.action { Some(signal) } else { None };
     let injected: HashSet<_> = scenario.instructions.iter().filter_map(target).collect();
-    if !injected.is_empty() && outputs.all(|output| injected.contains(&output)) { Reference::Same } else { reference }
+    if outputs.all(|output| injected.contains(&output)) { Reference::Same } else { reference }
 }
 
 fn ran_to_its_end(outcome: &Outcome) -> bool {

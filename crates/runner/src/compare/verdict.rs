@@ -2,6 +2,7 @@
 
 use crate::verdict::{badness, judged};
 use ironbird_ir::comparison::{Comparison, Profiles};
+use ironbird_ir::judgement::RequirementVerdict;
 use ironbird_ir::model::Model;
 use ironbird_ir::outcome::{Outcome, Verdict};
 use ironbird_ir::scenario::Scenario;
@@ -15,7 +16,13 @@ pub fn show_worse(shown: &mut Outcome, mut sil: Outcome) -> Profiles {
     };
     let log = led("mil", shown).chain(led("sil", &mut sil)).collect();
     if shows_sil {
-        *shown = sil;
+        std::mem::swap(shown, &mut sil);
+    }
+    // A requirement has passed only if it has in both.
+    for (own, other) in shown.requirements.iter_mut().zip(sil.requirements) {
+        if own.verdict == RequirementVerdict::Passed && other.verdict != own.verdict {
+            *own = other;
+        }
     }
     shown.log = log;
     profiles

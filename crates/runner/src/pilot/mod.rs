@@ -6,7 +6,7 @@ mod tracks;
 
 use crate::Simulation;
 use controls::{Board, Controls, Timer};
-use ironbird_ir::mission::{ABSENT, Flight, Log, Program, Shortfall, Stretch, Timing};
+use ironbird_ir::mission::{ABSENT, Flight, Log, Program, Shortfall, Stretch, Timing, Trigger};
 use ironbird_ir::model::SignalId;
 use ironbird_ir::outcome::{Cause, Fault};
 use tracks::Tracks;
@@ -137,13 +137,22 @@ impl Course<'_> {
                 return Ok(true);
             }
         }
-        let has_acted = |progress: &Progress| match *progress {
-            Progress::Fired(tick) => tick < controls.now(),
+        let has_acted = |(trigger, progress): (&Trigger, &Progress)| match *progress {
+            Progress::Fired(tick) => tick < controls.now() && !self.is_eclipsed(trigger.event, tick),
             other => other == Progress::Absent,
         };
-        let missed = self.triggers.iter().position(|progress| !has_acted(progress));
+        let missed = self.flight.path.triggers.iter().zip(&self.triggers).position(|pair| !has_acted(pair));
         self.log.shortfall = missed.map(|trigger| Shortfall::Missed { trigger });
         Ok(false)
+    }
+
+    /// Whether events that fired after it, at the same tick, took over all that it drives.
+    fn is_eclipsed(&self, event: usize, tick: u64) -> bool {
+        let fired = self.log.events.iter().rev().filter(|fired| fired.from == tick);
+        let later =
+            fired.take_while(|fired| fired.of != event).flat_map(|fired| &self.program.events[fired.of].profiles);
+        let (taken, own) = (Vec::from_iter(later.map(|profile| profile.track)), &self.program.events[event]);
+        !own.profiles.is_empty() && own.switchings.is_empty() && own.profiles.iter().all(|it| taken.contains(&it.track))
     }
 
     fn take_off(&mut self, position: usize, controls: &mut Controls) -> Result<(), Fault> {

@@ -25,6 +25,9 @@ pub fn reach(model: &Model, scenario: &Scenario, outcome: &mut Outcome, is_cance
     for judgement in &mut outcome.requirements {
         if scenario.waives.iter().any(|waiver| waiver.requirement == model.requirements[judgement.requirement].id) {
             judgement.verdict = RequirementVerdict::Waived;
+        } else if judgement.verdict == RequirementVerdict::Passed && (outcome.fault.is_some() || is_cancelled) {
+            // The ticks that never ran might have violated it.
+            judgement.verdict = RequirementVerdict::Inconclusive;
         }
     }
     outcome.verdict = match outcome.fault {

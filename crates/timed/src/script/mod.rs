@@ -106,6 +106,12 @@ impl<D: Dialect> Writer<'_, D> {
             self.dialect.note(&format!("What follows must suit {}", specification.automaton.locations[end].name)),
         );
         self.await_output(end, self.patience);
+        // No later step would notice one that came in the same tick as an output that is allowed.
+        let barred = Vec::from_iter(specification.barred_outputs(end).map(|action| self.dialect.pending(action)));
+        if !barred.is_empty() && specification.outputs(end).next().is_some() {
+            let condition = format!("not ({})", barred.join(" or "));
+            self.lines.push(self.dialect.check(&condition, "a further output came that is not allowed"));
+        }
         self.lines
     }
 

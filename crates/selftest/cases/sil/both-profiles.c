@@ -1,0 +1,3 @@
+double u, y;
+
+void step(void) { y = u + 0.5; }

@@ -1,0 +1,3 @@
+static double y;
+
+void helper(void) { y = 0; }
