@@ -1,7 +1,8 @@
 """The Lustre models in JKind's `testing` folder, against JKind and Kind 2.
 
-The peers folder holds `jkind/testing`, a program `jkind/jkind.sh` that starts JKind, and a folder `kind2` with a program
-for each version of Kind 2. Both peers need Z3 on PATH. IRONBIRD_BENCH_SECONDS sets the limit for each file of the folder, which is 60 by default.
+The peers folder holds `jkind/testing`, a program `jkind/jkind.sh` that starts JKind, and a folder `kind2` with a
+program for each version of Kind 2. Both peers need Z3 on PATH. IRONBIRD_BENCH_SECONDS sets the limit for each file of
+the folder, which is 60 by default.
 """
 
 import json
