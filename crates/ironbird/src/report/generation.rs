@@ -32,6 +32,10 @@ pub fn lines(report: &Generated, spent: Duration) -> Vec<String> {
         }
     }
     report.requirements.iter().for_each(|(id, found)| text += &describe(id, found, colour));
+    if report.requirements.values().any(|found| found.status == Status::Proved) {
+        text += &Label::good("Assumed")
+            .line(colour, "in proofs: the declared parameters, nothing injected, every `assume` kept");
+    }
     for found in report.faults.iter().filter(|found| found.status == Status::Faults) {
         text +=
             &describe(found.remark.as_deref().unwrap_or_default(), &Finding { remark: None, ..found.clone() }, colour);

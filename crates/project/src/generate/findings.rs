@@ -16,6 +16,9 @@ use ironbird_ir::model::{ExprId, Model};
 use std::collections::BTreeSet;
 use std::path::Path;
 
+const BEYOND_PROOF: &str =
+    "it holds for the declared parameters, with nothing injected and every `assume` kept, but that test goes further";
+
 /// A system, and what generation made of it.
 pub struct Searched {
     pub job: Job,
@@ -173,19 +176,12 @@ impl Judge<'_> {
         Finding { justification: justification(&self.searched.job.model, obligation), ..found }
     }
 
-    /// A case that breaks the assumptions or overrides a signal may fail a requirement that holds without.
+    /// A test that fails it outweighs any proof, since that speaks only of the runs that generation may make.
     fn requirement(&self, violation: &Obligation, position: usize) -> Finding {
-        let is_found = violation.way(|mark| *self.searched.fate(mark) == Fate::Reached).is_some();
-        match self.shown.violations.get(&position) {
-            Some(test) if is_found => {
-                Finding { tests: vec![test.clone()], ..self.finding(Status::Violated, "violation", violation.span) }
-            }
-            Some(test) => {
-                let found = self.unshown(violation, Status::Proved);
-                Finding { remark: Some(format!("\"{test}\" fails it, in a way that generation did not find")), ..found }
-            }
-            None => self.unshown(violation, Status::Proved),
-        }
+        let unshown = self.unshown(violation, Status::Proved);
+        let Some(test) = self.shown.violations.get(&position) else { return unshown };
+        let remark = (unshown.status == Status::Proved).then(|| BEYOND_PROOF.into());
+        Finding { tests: vec![test.clone()], remark, ..self.finding(Status::Violated, "violation", violation.span) }
     }
 
     /// Of an obligation that no test shows. It has the status `proved` if every way is ruled out.
