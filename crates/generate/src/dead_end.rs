@@ -4,9 +4,12 @@ use crate::ledger::{Ledger, Quarry};
 use crate::player::{Clock, Halt, LEAP_COST, Player, Snapshot};
 use crate::search::Search;
 use crate::slice::{Slice, touched};
-use crate::stage::Stage;
+use crate::stage::{Stage, probe};
 use crate::{DeadEnd, Engines, Failure, Job};
 use fastrand::Rng;
+use ironbird_diagnostic::Span;
+use ironbird_ir::model::{Assignment, Expr, ExprKind, InstanceId, Model, SignalId, Task, Type, Work};
+use ironbird_ir::op::Binary;
 use ironbird_prove::{Finding, Question, Session, Target, decide};
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
@@ -40,6 +43,14 @@ struct Walker<'a> {
     rng: Rng,
     /// The work of a run that lasts.
     stamina: u64,
+    alarm: Alarm,
+}
+
+/// A time that can be set in memory, and a bool that tells whether it has come.
+#[derive(Clone, Copy)]
+struct Alarm {
+    time: SignalId,
+    rings: SignalId,
 }
 
 pub(crate) fn find(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<Option<DeadEnd>, Failure> {
@@ -48,11 +59,12 @@ pub(crate) fn find(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<O
     }
     let mut cone = cone(job).job;
     cone.coverage.obligations.clear();
+    let alarm = add_alarm(&mut cone.model);
     let stage = Stage::new(&cone)?;
     let player = Player::new(&stage, Clock::unhurried(cancel))?;
     let (search, rng) = (Search::new(&player, job.seed, Quarry::Obligations), Rng::with_seed(job.seed));
     let stamina = (WORDS / stage.step.image.len() as u64).max(1000);
-    let mut walker = Walker { player, search, engines, rng, stamina };
+    let mut walker = Walker { player, search, engines, rng, stamina, alarm };
     let (tick, is_inevitable) = match walker.last_tick() {
         Some(tick) => (Some(tick), true),
         None => (walker.some_dead_end(), false),
@@ -81,6 +93,18 @@ fn cone(job: &Job) -> Slice {
     Slice::new(job, kept)
 }
 
+fn add_alarm(model: &mut Model) -> Alarm {
+    let (instance, span) = (InstanceId::new(0), Span::default());
+    let [time, rings] = [Type::Duration, Type::Bool].map(|ty| model.signals.push(probe(ty)));
+    let [now, due] =
+        [ExprKind::Time, ExprKind::Signal(time)].map(|kind| model.exprs.push(Expr { kind, ty: Type::Duration, span }));
+    let value = model.exprs.push(Expr { kind: ExprKind::Binary(Binary::Ge, now, due), ty: Type::Bool, span });
+    model
+        .observers
+        .push(Task { instance, work: Work::Equation(Assignment { target: rings, index: None, value, span }) });
+    Alarm { time, rings }
+}
+
 fn end(trail: &Trail) -> &Snapshot {
     &trail[trail.len() - 1]
 }
@@ -89,12 +113,18 @@ impl Walker<'_> {
     /// The tick after which the longest run that is found cannot go on, unless one lasts.
     fn last_tick(&mut self) -> Option<u64> {
         let (mut trail, mut has_stalled) = (self.walk(Vec::new(), self.stamina)?, false);
-        for _ in 0..2 * QUESTIONS {
+        let start = trail[0].clone();
+        for _ in 0..3 * QUESTIONS {
             let stuck = end(&trail).script.ticks;
-            match self.way_on(end(&trail)) {
+            match self.way_on(end(&trail), 1) {
                 Way::Taken(true) => (trail, has_stalled) = (self.walk(trail, self.stamina)?, false),
                 Way::Taken(false) => return None,
-                Way::None | Way::Unknown if has_stalled || stuck == 0 => return Some(stuck),
+                Way::None | Way::Unknown if stuck == 0 => return Some(stuck),
+                // Chance seldom keeps demanding assumptions, so the solver may know of a much longer run.
+                Way::None | Way::Unknown if has_stalled => match self.way_on(&start, 4 * stuck + 16) {
+                    Way::Taken(true) => (trail, has_stalled) = (self.walk(vec![start.clone()], self.stamina)?, false),
+                    _ => return Some(stuck),
+                },
                 Way::None | Way::Unknown => {
                     trail = self.retreat(trail)?;
                     has_stalled = end(&trail).script.ticks <= stuck + stuck / 4;
@@ -129,7 +159,7 @@ impl Walker<'_> {
         for start in starts {
             self.player.restore(&start).ok()?;
             let Some(trail) = self.walk(Vec::new(), work).filter(|_| asked < QUESTIONS) else { continue };
-            if let Way::None = self.way_on(end(&trail)) {
+            if let Way::None = self.way_on(end(&trail), 1) {
                 return Some(end(&trail).script.ticks);
             }
             asked += 1;
@@ -193,12 +223,18 @@ impl Walker<'_> {
         result
     }
 
-    /// Asks the prover for inputs that are allowed in a state.
-    fn way_on(&mut self, state: &Snapshot) -> Way {
+    /// Asks the prover for inputs that are allowed for so many ticks from a state.
+    fn way_on(&mut self, state: &Snapshot, ticks: u64) -> Way {
         let (stage, found) = (self.player.stage, Mutex::new(None));
-        let question = stage.question(&state.memory, &stage.inputs, self.engines.numbers);
-        let (targets, session) =
-            (Vec::from_iter(question.assumption.map(Target::Slot)), Session::new(Instant::now() + SOLVING));
+        let mut memory = state.memory.clone();
+        memory[stage.slot(self.alarm.time)] = (state.script.ticks + ticks).min(stage.longest) * stage.model.tick as u64;
+        let question = stage.question(&memory, &stage.inputs, self.engines.numbers);
+        let (targets, session) = (
+            Vec::from_iter(
+                if ticks > 1 { Some(stage.slot(self.alarm.rings)) } else { question.assumption }.map(Target::Slot),
+            ),
+            Session::new(Instant::now() + SOLVING),
+        );
         let report = |_, finding| {
             found.lock().into_iter().zip([finding]).for_each(|(mut found, finding)| *found = Some(finding))
         };

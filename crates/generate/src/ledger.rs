@@ -88,7 +88,7 @@ impl<'a> Ledger<'a> {
         is_new
     }
 
-    fn is_met(&self, obligation: &Obligation) -> bool {
+    pub fn is_met(&self, obligation: &Obligation) -> bool {
         obligation.way(|mark| self.marks[mark].is_met()).is_some()
     }
 

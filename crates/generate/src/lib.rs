@@ -7,7 +7,7 @@ pub mod codes;
 mod dead_end;
 mod hunt;
 mod job;
-mod leap;
+
 mod ledger;
 mod near;
 mod plan;

@@ -1,7 +1,7 @@
 //! One run of a stage, which remembers the inputs that it was given.
 
+use crate::Failure;
 use crate::stage::Stage;
-use crate::{Failure, leap};
 use ironbird_coverage::MarkId;
 use ironbird_ir::Word;
 use ironbird_ir::foreign::Part;
@@ -9,6 +9,7 @@ use ironbird_ir::interpret::execute;
 use ironbird_ir::model::SignalId;
 use ironbird_ir::step::{Engine, Subject, Trap};
 use ironbird_prove::Witness;
+use ironbird_prove::horizon::{horizon, leap};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -35,6 +36,12 @@ pub(crate) struct Script {
 }
 
 impl Script {
+    /// Whether another run begins as this one does, and goes further.
+    pub fn leads_to(&self, other: &Script) -> bool {
+        let is_apart = other.changes.get(self.changes.len()).is_none_or(|next| next.tick > self.ticks);
+        self.ticks < other.ticks && is_apart && other.changes.starts_with(&self.changes)
+    }
+
     /// With the ticks of a witness that starts where it ends. The witness's further inputs are the solver's own.
     pub fn followed_by(&self, witness: &Witness, inputs: usize) -> Script {
         let mut script = self.clone();
@@ -89,6 +96,8 @@ pub(crate) struct Player<'a> {
     pub clock: Clock<'a>,
     /// In compiled ticks. Effort is limited by this and not by time, so that a seed gives one result.
     pub work: u64,
+    /// The part of the work that was done in long stretches.
+    bulk: u64,
     /// Every tick that was run or leapt.
     pub ticks: u64,
     /// The memory ahead of the latest [`Self::step`].
@@ -103,7 +112,7 @@ impl<'a> Player<'a> {
         let parts = stage.step.links.iter().map(load).collect::<Result<_, _>>()?;
         let (before, initial) = (stage.step.image.clone(), Vec::new());
         let now = Snapshot { memory: before.clone(), script: Script::default() };
-        let mut player = Player { stage, now, clock, work: 0, ticks: 0, before, initial, parts };
+        let mut player = Player { stage, now, clock, work: 0, bulk: 0, ticks: 0, before, initial, parts };
         player.start().map_err(|trap| {
             let site = stage.step.sites[trap.site];
             let message = match site.subject {
@@ -216,6 +225,7 @@ impl<'a> Player<'a> {
         let stopped = std::mem::take(&mut memory[layout.stop]) != 0;
         self.now.script.ticks = memory[layout.time] / stage.model.tick as Word;
         self.work += self.tick() - began + 1;
+        self.bulk += (self.tick() - began).saturating_sub(16);
         self.ticks += self.tick() - began;
         result.map_err(Halt::Trap)?;
         match stopped {
@@ -223,6 +233,11 @@ impl<'a> Player<'a> {
             true => Err(Halt::Forbidden),
             false => Ok(()),
         }
+    }
+
+    /// The work so far, with less for the ticks of long stretches, between which nothing is looked at.
+    pub fn effort(&self) -> u64 {
+        self.work - self.bulk + self.bulk / 4
     }
 
     /// How long a compiled tick takes, at best.
@@ -242,6 +257,15 @@ impl<'a> Player<'a> {
         self.run(1)
     }
 
+    /// Takes back the latest step, and the changes that were made for it. These inputs had these values before.
+    pub fn retract(&mut self, inputs: &[(usize, Word)]) {
+        self.now.memory.copy_from_slice(&self.before);
+        inputs.iter().for_each(|&(input, value)| self.now.memory[self.stage.slot(self.stage.inputs[input])] = value);
+        let script = &mut self.now.script;
+        script.ticks -= 1;
+        script.changes.truncate(script.changes.partition_point(|change| change.tick <= script.ticks));
+    }
+
     /// Whether the latest step changed a signal.
     pub fn has_changed(&self, signal: SignalId) -> bool {
         self.before[self.stage.slot(signal)] != self.value(signal)
@@ -255,12 +279,12 @@ impl<'a> Player<'a> {
             return 0;
         }
         self.work += LEAP_COST;
-        leap::horizon(&self.stage.step, before, now)
+        horizon(&self.stage.step, before, now)
     }
 
     /// Skips ticks within the horizon.
     pub fn leap(&mut self, ticks: u64) {
-        leap::leap(&self.before, &mut self.now.memory, ticks);
+        leap(&self.before, &mut self.now.memory, ticks);
         self.now.script.ticks += ticks;
         self.ticks += ticks;
     }

@@ -58,7 +58,7 @@ impl Watch {
             player.leap(ticks);
             self.toiled *= u64::from(ticks <= LEAP_COST);
         }
-        if player.clock.is_spent() { Err(Halt::Spent) } else { Ok(changed) }
+        if self.toiled.is_multiple_of(256) && player.clock.is_spent() { Err(Halt::Spent) } else { Ok(changed) }
     }
 }
 

@@ -3,26 +3,29 @@
 use crate::Aim;
 use crate::player::{Change, Halt, Player, Script};
 use crate::search::rounded;
+use ironbird_coverage::MarkId;
 use ironbird_ir::model::Type;
 use ironbird_ir::{Value, Word};
 
-/// The most work that goes into one witness.
-const MOST_WORK: u64 = 1_000_000;
+/// The most effort that goes into one witness, and into one with company, times the words of memory.
+const MOST_EFFORT: u64 = 1_000_000;
+const MOST_IN_COMPANY: u64 = 60_000_000;
 /// A try may run this much longer than the witness, since a change that is dropped may have hurried it a little.
 const SLACK: u64 = 4;
 
 struct Simplifier<'a, 'b> {
     player: &'a mut Player<'b>,
     aim: Aim,
+    company: &'a [MarkId],
     best: Script,
     limit: u64,
 }
 
-/// The result ends in the first tick that reaches the aim.
-pub(crate) fn simplify(player: &mut Player, aim: Aim, witness: &Script) -> Script {
-    want(player, aim);
-    let limit = player.work + MOST_WORK;
-    let mut simplifier = Simplifier { player, aim, best: witness.clone(), limit };
+/// The result ends in the first tick that reaches the aim. On its way it still sets the marks of `company`.
+pub(crate) fn simplify(player: &mut Player, aim: Aim, company: &[MarkId], witness: &Script) -> Script {
+    let most = if company.is_empty() { MOST_EFFORT } else { MOST_IN_COMPANY / player.now.memory.len() as u64 };
+    let limit = player.effort() + most;
+    let mut simplifier = Simplifier { player, aim, company, best: witness.clone(), limit };
     if simplifier.attempt(witness.clone()) {
         simplifier.drop_inputs();
         for _ in 0..4 {
@@ -38,17 +41,21 @@ pub(crate) fn simplify(player: &mut Player, aim: Aim, witness: &Script) -> Scrip
     simplifier.best
 }
 
-pub(crate) fn want(player: &mut Player, aim: Aim) {
-    player.want_only(if let Aim::Mark(mark) = aim { Some(mark) } else { None });
-}
-
-/// Plays a script up to an aim, which alone is wanted.
-pub(crate) fn reaches(player: &mut Player, aim: Aim, script: &Script) -> bool {
-    match (player.play(script), aim) {
-        (Err(Halt::Alert), _) => true,
-        (Err(Halt::Trap(trap)), Aim::Hazard(hazard)) => player.stage.hazard_at.get(&trap.site) == Some(&hazard),
-        _ => false,
+/// Plays a script up to an aim, and gives which of some other marks it has set by then. None if it misses the aim.
+pub(crate) fn on_the_way(player: &mut Player, aim: Aim, others: &[MarkId], script: &Script) -> Option<Vec<MarkId>> {
+    let own = if let Aim::Mark(mark) = aim { Some(mark) } else { None };
+    player.want_only(others.iter().copied().chain(own));
+    let (mut result, mut set) = (player.play(script), Vec::new());
+    while result == Err(Halt::Alert) {
+        set.extend(if others.is_empty() { Vec::from_iter(own) } else { player.take_marks() });
+        if let Some(at) = set.iter().position(|&mark| Some(mark) == own) {
+            set.remove(at);
+            return Some(set);
+        }
+        result = player.resume(script);
     }
+    let Err(Halt::Trap(trap)) = result else { return None };
+    (player.stage.hazard_at.get(&trap.site).map(|&hazard| Aim::Hazard(hazard)) == Some(aim)).then_some(set)
 }
 
 /// Makes the changes from `first` on, and the end, come so many ticks earlier.
@@ -61,12 +68,14 @@ fn shifted(mut script: Script, first: usize, ticks: u64) -> Script {
 impl Simplifier<'_, '_> {
     /// Takes a script as the best if it reaches the aim.
     fn attempt(&mut self, mut script: Script) -> bool {
-        if self.player.work > self.limit || self.player.clock.is_spent() {
+        if self.player.effort() > self.limit || self.player.clock.is_spent() {
             return false;
         }
         script.changes.sort_by_key(|change| change.tick);
         script.ticks = (script.ticks + SLACK).min(self.player.stage.longest);
-        let reaches = reaches(self.player, self.aim, &script) && self.player.is_allowed();
+        let reaches = on_the_way(self.player, self.aim, self.company, &script)
+            .is_some_and(|set| set.len() == self.company.len())
+            && self.player.is_allowed();
         if reaches {
             self.best.clone_from(&self.player.now.script);
         }

@@ -96,6 +96,11 @@ impl<'a> Stage<'a> {
     }
 }
 
+pub(crate) fn probe(ty: Type) -> Signal {
+    let (name, instance, span) = (String::new(), InstanceId::new(0), Span::default());
+    Signal { name, instance, role: Role::Probe, ty, unit: None, range: None, initial: None, span }
+}
+
 fn bool(model: &mut Model, kind: ExprKind) -> ExprId {
     model.exprs.push(Expr { kind, ty: Type::Bool, span: Span::default() })
 }
@@ -103,8 +108,7 @@ fn bool(model: &mut Model, kind: ExprKind) -> ExprId {
 /// Gives the first of the flags that say which marks are wanted, and whether one is set or an assumption broken.
 fn add_alert(model: &mut Model, coverage: &Coverage) -> (SignalId, ExprId) {
     let (instance, span) = (InstanceId::new(0), Span::default());
-    let (name, role, ty) = (String::new(), Role::Probe, Type::Bool);
-    let flag = Signal { name, instance, role, ty, unit: None, range: None, initial: None, span };
+    let flag = probe(Type::Bool);
     let alert = model.signals.push(flag.clone());
     let first = model.signals.next_id();
     let allowed = bool(model, coverage.assumption.map_or(ExprKind::Const(Value::Bool(true)), ExprKind::Signal));

@@ -3,29 +3,35 @@
 use crate::ledger::Ledger;
 use crate::player::{Clock, Player, Script};
 use crate::record::{record, stimuli};
-use crate::simplify::simplify;
+use crate::simplify::{on_the_way, simplify};
 use crate::{Aim, Fate, Test};
 use ironbird_coverage::{MarkId, Obligation, Purpose};
 use ironbird_ir::model::Type;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Beyond this, the value of an input without a range is extreme.
 const EXTREME: f64 = 2_147_483_648.0;
+
+/// The marks that lack a test, times the words of memory, beyond which a test for each would take too long to make.
+const CROWD: usize = 1_500_000;
 
 pub(crate) struct Suite {
     tests: Vec<Test>,
     /// For each mark, how many tests set it, existing ones included.
     set_by: Vec<u32>,
     tried: BTreeSet<Aim>,
+    /// Whether each test keeps all that its witness passes, so that there are few.
+    is_crowded: bool,
+    recording: Duration,
 }
 
 impl Suite {
     pub fn new(marks: usize, earned: &[MarkId]) -> Self {
         let mut set_by = vec![0; marks];
         earned.iter().for_each(|&mark| set_by[mark] = 1);
-        Suite { tests: Vec::new(), set_by, tried: BTreeSet::new() }
+        Suite { tests: Vec::new(), set_by, tried: BTreeSet::new(), is_crowded: false, recording: Duration::ZERO }
     }
 
     /// Adds tests for what has a witness and no test. Simplifying ends at the deadline.
@@ -43,16 +49,22 @@ impl Suite {
         found.sort_by_key(|&(one, way)| {
             (!one.purpose.is_written(), one.purpose != Purpose::Procedure, Reverse(depth(way)))
         });
+        let is_violation = |one: &Obligation| matches!(one.purpose, Purpose::Violation(_));
+        let lacking = found.iter().filter(|(one, _)| !is_violation(one) && !self.covers(one)).flat_map(|(_, way)| *way);
+        let mut crowd = Vec::from_iter(lacking.copied().collect::<BTreeSet<MarkId>>());
+        self.is_crowded |= crowd.len() * player.now.memory.len() > CROWD;
         for (obligation, way) in found {
             for &mark in way {
                 // A violation gets a test of its own, which ends where it happens.
-                let is_violation = matches!(obligation.purpose, Purpose::Violation(_));
-                if is_violation || (self.set_by[mark] == 0 && !self.covers(obligation)) {
-                    self.add(player, ledger, Aim::Mark(mark), deadline);
+                if is_violation(obligation) {
+                    self.add(player, ledger, Aim::Mark(mark), &[], deadline);
+                } else if self.set_by[mark] == 0 && !self.covers(obligation) {
+                    crowd.retain(|&other| self.is_crowded && other != mark && self.set_by[other] == 0);
+                    self.add(player, ledger, Aim::Mark(mark), &crowd, deadline);
                 }
             }
         }
-        (0..ledger.hazards.len()).for_each(|hazard| self.add(player, ledger, Aim::Hazard(hazard), deadline));
+        (0..ledger.hazards.len()).for_each(|hazard| self.add(player, ledger, Aim::Hazard(hazard), &[], deadline));
     }
 
     /// Adds a test for what the solver reaches over ideal numbers. It counts for that alone, whatever doubles do.
@@ -65,22 +77,32 @@ impl Suite {
         self.tests.push(Test { aim, steps, marks: vec![mark] });
     }
 
-    pub fn ticks(&self) -> u64 {
-        self.tests.iter().map(Test::ticks).sum()
+    /// How long running the tests will take. Recording them has shown how busy the machine is.
+    pub fn replay_time(&self, tick: Duration) -> Duration {
+        tick.mul_f64(self.tests.iter().map(Test::ticks).sum::<u64>() as f64).max(self.recording)
+    }
+
+    /// The ticks of the longest witness whose mark no test sets.
+    pub fn longest_pending(&self, ledger: &Ledger) -> u64 {
+        let is_pending = |aim: &Aim| matches!(*aim, Aim::Mark(mark) if self.set_by[mark] == 0);
+        ledger.witnesses.iter().filter(|(aim, _)| is_pending(aim)).map(|(_, script)| script.ticks).max().unwrap_or(0)
     }
 
     fn covers(&self, obligation: &Obligation) -> bool {
         obligation.way(|mark| self.set_by[mark] > 0).is_some()
     }
 
-    fn add(&mut self, player: &mut Player, ledger: &mut Ledger, aim: Aim, deadline: Instant) {
+    fn add(&mut self, player: &mut Player, ledger: &mut Ledger, aim: Aim, crowd: &[MarkId], deadline: Instant) {
         let Some(witness) = ledger.witnesses.get(&aim).filter(|_| self.tried.insert(aim)) else { return };
         let clock = player.clock;
         // If time is short, it leaves some for the other witnesses.
         let share = deadline.saturating_duration_since(Instant::now()) / 4;
         player.clock = Clock { deadline: Instant::now() + share, ..clock };
-        let script = simplify(player, aim, witness);
+        let company =
+            (!crowd.is_empty()).then(|| on_the_way(player, aim, crowd, witness)).flatten().unwrap_or_default();
+        let script = simplify(player, aim, &company, witness);
         player.clock = Clock::unhurried(clock.cancel);
+        let began = Instant::now();
         if matches!(aim, Aim::Hazard(_)) && is_extreme(player, &script) {
             *ledger.fate(aim) = Fate::ReachedAtExtremes;
         } else if let Some(mut test) = record(player, aim, &script) {
@@ -97,6 +119,7 @@ impl Suite {
                 ledger.reach(Aim::Mark(mark), &script);
             }
             self.tests.push(test);
+            self.recording += began.elapsed() / 2;
         }
         player.clock = clock;
     }

@@ -28,6 +28,10 @@ pub(crate) fn double(value: Number) -> f64 {
     f64::from_bits(value as Word)
 }
 
+fn value_in(system: &System, state: &[Number], node: NodeId) -> Number {
+    if let Op::Latch(latch) = system.graph[node].op { state[latch] } else { 0 }
+}
+
 impl std::ops::Not for Fact {
     type Output = Fact;
 
@@ -76,7 +80,18 @@ impl Fact {
 
     /// For a fact about latches alone.
     pub fn holds_in(self, system: &System, state: &[Number]) -> bool {
-        self.holds(&system.graph, |node| if let Op::Latch(latch) = system.graph[node].op { state[latch] } else { 0 })
+        self.holds(&system.graph, |node| value_in(system, state, node))
+    }
+
+    /// By how much a state breaks a bound on int latches.
+    pub fn excess(self, system: &System, state: &[Number]) -> Number {
+        let value = |node| value_in(system, state, node).clamp(i64::MIN.into(), i64::MAX.into());
+        let over = match self.atom {
+            Atom::AtMost(node, bound) => value(node) - bound,
+            Atom::Gap(a, b, bound) => value(a) - value(b) - bound,
+            _ => return 0,
+        };
+        if self.truth { over } else { 1 - over }
     }
 
     /// A bound on ints that leaves `by` more room.

@@ -10,6 +10,7 @@ pub mod codes;
 mod engine;
 mod fact;
 mod graph;
+pub mod horizon;
 mod oracle;
 mod question;
 mod session;

@@ -11,6 +11,7 @@ use std::time::Instant;
 pub struct Session {
     deadline: Instant,
     cancelled: AtomicBool,
+    pressed: AtomicBool,
     starts: Mutex<Vec<Arc<[Word]>>>,
     dropped: Mutex<FxHashSet<usize>>,
 }
@@ -21,11 +22,26 @@ pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Session {
     pub fn new(deadline: Instant) -> Self {
-        Session { deadline, cancelled: AtomicBool::new(false), starts: Mutex::default(), dropped: Mutex::default() }
+        Session {
+            deadline,
+            cancelled: AtomicBool::new(false),
+            pressed: AtomicBool::new(false),
+            starts: Mutex::default(),
+            dropped: Mutex::default(),
+        }
     }
 
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Says whether the caller is at work itself. Most engines then leave it the processor.
+    pub fn press(&self, is_pressed: bool) {
+        self.pressed.store(is_pressed, Ordering::Relaxed);
+    }
+
+    pub(crate) fn is_pressed(&self) -> bool {
+        self.pressed.load(Ordering::Relaxed)
     }
 
     pub fn is_over(&self) -> bool {

@@ -67,17 +67,21 @@ fn update(probes: &mut Probes, signal: SignalId, condition: ExprId, value: ExprI
 fn recent(probes: &mut Probes, high: Option<i64>, left: ExprId, right: ExprId, out: &mut Block) -> ExprId {
     let valid = probes.signal(Type::Bool);
     let old = probes.read(valid);
-    let mut kept = probes.and(old, left);
+    let kept = probes.and(old, left);
+    let new = probes.or(right, kept);
+    probes.assign(valid, new, out);
+    let mut holds = valid;
+    // The window's end leaves `valid` alone, which spares a proof from tying that to the clock.
     if let Some(high) = high {
         let (last, time) = (probes.signal(Type::Duration), probes.time());
         update(probes, last, right, time, out);
-        let is_recent = has_age(probes, last, Binary::Le, high);
-        kept = probes.and(kept, is_recent);
+        let (is_valid, is_recent) = (probes.read(valid), has_age(probes, last, Binary::Le, high));
+        let both = probes.and(is_valid, is_recent);
+        holds = probes.signal(Type::Bool);
+        probes.assign(holds, both, out);
     }
-    let new = probes.or(right, kept);
-    probes.assign(valid, new, out);
-    probes.coverage.progress.push(valid);
-    probes.read(valid)
+    probes.coverage.progress.push(holds);
+    probes.read(holds)
 }
 
 /// Also gives whether a stretch that still mattered was pushed out.

@@ -11,7 +11,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// How long the prover may be silent before errands run that nothing says will find anything.
+/// How long the prover may be silent before errands run that nothing says will find anything. A system that can have
+/// timers needs search more than a Lustre program does, and waits a fifth of it.
 const SILENCE: Duration = Duration::from_millis(1500);
 /// The same, for an errand that stands before one that is known to have something to find.
 const HESITATION: Duration = Duration::from_millis(40);
@@ -66,7 +67,7 @@ impl Hunt<'_> {
             let prove = move || decide(&question, solver, session, &|at, found| drop(sender.send((at, found))));
             let spawned = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, prove);
             spawned.map_err(|error| format!("cannot start a thread: {error}"))?;
-            self.top_up();
+            self.keep_up();
             self.converse(&mut dialogue);
             session.cancel();
             while !dialogue.is_silent {
@@ -77,9 +78,10 @@ impl Hunt<'_> {
     }
 
     fn converse(&mut self, dialogue: &mut Dialogue) {
-        let silence = SILENCE.min(self.allowance.time / 8);
+        let has_timers = self.engines.numbers == Numbers::Machine;
+        let silence = (if has_timers { SILENCE / 5 } else { SILENCE }).min(self.allowance.time / 8);
         // A goal that the user wrote is meant to be reachable, and a Lustre property to hold.
-        let is_eager = self.engines.numbers == Numbers::Machine && self.ledger.awaits_written();
+        let is_eager = has_timers && self.ledger.awaits_written();
         let (mut turn, mut wait) = (Instant::now() + if is_eager { Duration::ZERO } else { silence }, Duration::ZERO);
         while self.goes_on(dialogue, wait) {
             let quiet = if dialogue.is_silent { Duration::MAX } else { dialogue.heard.elapsed() };
@@ -88,16 +90,24 @@ impl Hunt<'_> {
                 Some(quarry) => (quiet > HESITATION || self.is_promising(quarry)).then_some(quarry),
                 None => self.idlest(dialogue).filter(|_| is_due && self.trusts_runs),
             };
+            let is_pressed = has_timers && chosen == Some(Quarry::Obligations);
+            dialogue.session.press(is_pressed);
             wait = if chosen.is_some() { Duration::ZERO } else { POLL };
             if let Some(quarry) = chosen {
                 let began = Instant::now();
                 self.run_errand(quarry, dialogue);
                 self.offer(dialogue);
-                // The prover gets the machine for at least half the time.
-                turn = Instant::now() + began.elapsed();
-                self.top_up();
+                // The prover gets the machine for half the time, unless search is paying off.
+                turn =
+                    Instant::now() + if is_pressed && self.is_paying_off() { Duration::ZERO } else { began.elapsed() };
+                self.keep_up();
             }
         }
+    }
+
+    fn is_paying_off(&self) -> bool {
+        let quest = &self.quests[Quarry::Obligations as usize];
+        quest.is_searching() && quest.found_at.elapsed() < (self.began.elapsed() / 3).max(2 * SILENCE)
     }
 
     /// Of the quests that the session is about, the one that has had the least time. The obligations get the most.

@@ -24,9 +24,14 @@ const PATIENCE: u64 = 30_000;
 const GLANCE: u64 = 600;
 /// The share of the time for finding things. The rest is for making tests of the last of them.
 const HUNTING: f64 = 0.88;
+/// Making tests takes about as long as running the longest witness this many times.
+const PLAYS: f64 = 8.0;
 /// The least time that is worth giving the prover for one requirement.
 const LEAST_TURN: Duration = Duration::from_millis(400);
-/// The most of the budget that a requirement gets in its first turn and in its second, unless they are all there is.
+/// More requirements than this share one turn, if time is short.
+const MOST_TURNS: usize = 24;
+/// The most of the budget that a requirement gets in its first turn, and that all get in their second together,
+/// unless they are all there is.
 const TURNS: [f64; 2] = [0.05, 0.25];
 
 /// The time for a hunt and for running its tests afterwards.
@@ -115,13 +120,27 @@ impl Hunt<'_> {
     /// When the last test has to be made, if those so far are to be run within the time.
     fn deadline(&self) -> Instant {
         let Allowance { time, tick, .. } = self.allowance;
-        self.began + time - tick.mul_f64(self.suite.ticks() as f64).min(time / 2)
+        self.began + time - self.suite.replay_time(tick).min(time / 2)
+    }
+
+    /// Makes tests of what has been found, unless better witnesses may be about to come.
+    fn keep_up(&mut self) {
+        if self.quests[Quarry::Obligations as usize].is_opening() { self.reserve() } else { self.top_up() }
     }
 
     fn top_up(&mut self) {
         let deadline = self.deadline();
         self.suite.top_up(&mut self.player, &mut self.ledger, deadline);
-        self.player.clock.deadline = self.deadline() - self.allowance.time.mul_f64(1.0 - HUNTING);
+        self.reserve();
+    }
+
+    /// Ends the hunt early enough for the tests that are still to be made.
+    fn reserve(&mut self) {
+        let Allowance { time, tick, .. } = self.allowance;
+        let is_pending = self.quests[Quarry::Obligations as usize].is_opening();
+        let pending = if is_pending { self.suite.longest_pending(&self.ledger) } else { 0 };
+        let making = tick.mul_f64(PLAYS * pending as f64).min(time / 4);
+        self.player.clock.deadline = self.deadline() - time.mul_f64(1.0 - HUNTING).max(making);
         self.tell();
     }
 
@@ -140,7 +159,8 @@ impl Hunt<'_> {
             self.consult_on(self.ledger.open(Quarry::Obligations), Some(self.time_left().mul_f64(0.7)))?;
             let is_all = self.job.coverage.obligations.iter().all(|one| Quarry::Violations.takes(one));
             self.take_turns(self.allowance.time.mul_f64(TURNS[0]))?;
-            self.take_turns(self.allowance.time.mul_f64(if is_all { 1.0 } else { TURNS[1] }))?;
+            let sharers = self.ledger.open(Quarry::Violations).len().max(1) as f64;
+            self.take_turns(self.allowance.time.mul_f64(if is_all { 1.0 } else { TURNS[1] / sharers }))?;
         }
         let rest: Vec<Aim> = [Quarry::Obligations, Quarry::Faults].map(|quarry| self.ledger.open(quarry)).concat();
         self.consult_on(rest, None)
@@ -150,6 +170,12 @@ impl Hunt<'_> {
         let share = if self.ledger.open(Quarry::Obligations).is_empty() { 0.85 } else { 0.3 };
         let (end, requirements) =
             (Instant::now() + self.time_left().mul_f64(share), self.ledger.open(Quarry::Violations));
+
+        let left = end.saturating_duration_since(Instant::now());
+        if requirements.len() > MOST_TURNS && LEAST_TURN * requirements.len() as u32 > left {
+            let time = (most * requirements.len() as u32).min(self.allowance.time.mul_f64(TURNS[1]).max(most));
+            return self.consult_on(requirements, Some(time.min(left)));
+        }
         for (position, &requirement) in requirements.iter().enumerate() {
             let left = end.saturating_duration_since(Instant::now());
             let turn = (left / (requirements.len() - position) as u32).min(most).max(LEAST_TURN).min(left);

@@ -3,7 +3,7 @@
 use super::Hunt;
 use crate::ledger::{Quarry, Spare};
 use crate::player::Script;
-use crate::simplify::{reaches, simplify, want};
+use crate::simplify::{on_the_way, simplify};
 use crate::suite::is_extreme;
 use crate::{Aim, Fate};
 use ironbird_prove::Witness;
@@ -14,18 +14,20 @@ impl Hunt<'_> {
         let script = start.followed_by(witness, self.player.stage.inputs.len());
         let (hunting, deadline) = (self.player.clock.deadline, self.deadline());
         self.player.clock.deadline = deadline;
-        want(&mut self.player, aim);
-        let replays = self.trusts_runs && reaches(&mut self.player, aim, &script);
+
+        let replays = self.trusts_runs && on_the_way(&mut self.player, aim, &[], &script).is_some();
         if replays || witness.ideal || !self.trusts_runs {
             let is_extreme = matches!(aim, Aim::Hazard(_)) && {
-                let simple = simplify(&mut self.player, aim, &script);
+                let simple = simplify(&mut self.player, aim, &[], &script);
                 is_extreme(&self.player, &simple)
             };
             let known = self.ledger.spares.get(&aim).is_some_and(|known| !known.is_extreme);
             self.ledger.spares.extend((!known).then_some((aim, Spare { script, is_ideal: !replays, is_extreme })));
         } else {
-            let remark = if script.ticks > self.player.stage.longest || self.player.clock.is_spent() {
+            let remark = if script.ticks > self.player.stage.longest {
                 format!("the solver reaches it after {} ticks, which is too long for a test", script.ticks)
+            } else if self.player.clock.is_spent() {
+                "the solver reaches it, but no time was left to make a test".into()
             } else {
                 "the solver found a run on which the formula's observer cannot tell".into()
             };

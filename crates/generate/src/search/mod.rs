@@ -1,5 +1,11 @@
 //! Search on compiled code. It keeps a snapshot of every state with something new, and plays on from one of them.
 
+mod accounts;
+mod atlas;
+mod drift;
+mod expedition;
+mod gauge;
+mod lap;
 mod moves;
 mod novelty;
 mod values;
@@ -9,7 +15,11 @@ pub(crate) use values::rounded;
 use crate::Aim;
 use crate::ledger::{Ledger, Quarry, Spare};
 use crate::player::{Halt, Player, Script, Snapshot};
+use accounts::Accounts;
+use atlas::Atlas;
+
 use fastrand::Rng;
+use lap::Lap;
 use novelty::{Features, Novelty};
 use std::ops::Range;
 use values::Values;
@@ -46,6 +56,15 @@ pub(crate) struct Search {
     has_news: bool,
     /// How many ticks one wait may take where it cannot leap. It grows with the work so far.
     stamina: u64,
+    /// The state before the present move.
+    before: Snapshot,
+    /// It is empty until the first expedition, and kept up only during one.
+    atlas: Atlas,
+    is_exploring: bool,
+    /// How many of the nodes the atlas has seen.
+    charted: usize,
+    accounts: Accounts,
+    laps: Vec<Lap>,
 }
 
 /// A search with what it works on.
@@ -72,11 +91,27 @@ impl Search {
             focus: 0..0,
             has_news: false,
             stamina: 2048,
+            before: Snapshot::default(),
+            atlas: Atlas::default(),
+            is_exploring: false,
+            charted: 0,
+            accounts: Accounts::default(),
+            laps: Vec::new(),
         }
     }
 
     pub fn landmarks(&self) -> impl DoubleEndedIterator<Item = &Snapshot> + ExactSizeIterator {
         self.landmarks.iter().map(|&node| &self.nodes[node].snapshot)
+    }
+
+    /// Whether it has met long waits that nothing leaps over.
+    pub fn toils(&self) -> bool {
+        self.accounts.are_long()
+    }
+
+    /// How many marks it has set, and how many places it has been to.
+    pub fn finds(&self) -> [usize; 2] {
+        [self.seen.iter().filter(|&&seen| seen).count(), self.atlas.outposts.len()]
     }
 
     /// Searches until no mark is open, or nothing new has come of `patience` work. It does a tenth of that in any case.
@@ -164,16 +199,28 @@ impl Round<'_, '_> {
             return;
         }
         self.search.focus = self.focus(self.search.nodes[node].focus.clone());
-        let (style, mut before) = (self.style(), Snapshot::default());
-        for _ in 0..self.search.rng.usize(2..24) {
-            before.memory.clone_from(&self.player.now.memory);
-            before.script.clone_from(&self.player.now.script);
-            self.player.work += 4;
-            if self.make_move(style).is_err() && (self.player.clock.is_spent() || self.player.restore(&before).is_err())
-            {
-                return;
-            }
+        let (style, moves) = (self.style(), self.search.rng.usize(2..24));
+        (0..moves).try_for_each(|_| self.try_move(style)).ok();
+    }
+
+    /// A move that ends the run is taken back.
+    fn try_move(&mut self, style: moves::Style) -> Result<(), Halt> {
+        self.search.before.memory.clone_from(&self.player.now.memory);
+        self.search.before.script.clone_from(&self.player.now.script);
+        self.player.work += 4;
+        match self.make_move(style) {
+            Err(_) if !self.player.clock.is_spent() => self.player.restore(&self.search.before),
+            result => result,
         }
+    }
+
+    /// Holds the inputs up to a tick, and takes in all that happens.
+    fn hold_until(&mut self, end: u64) -> Result<(), Halt> {
+        while self.player.tick() < end {
+            let result = self.player.hold_until(end);
+            self.notice(result)?;
+        }
+        Ok(())
     }
 
     /// Takes in what the latest ticks brought. An alert is no reason to stop.
@@ -198,6 +245,9 @@ impl Round<'_, '_> {
         }
         let novelty = novelty.max(self.search.features.look(&self.player.now.memory));
         self.keep(novelty);
+        if self.search.is_exploring {
+            self.search.atlas.look(&self.player.now, &self.search.focus);
+        }
         Ok(())
     }
 

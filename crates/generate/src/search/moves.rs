@@ -1,6 +1,7 @@
 //! One move of the search: change some inputs, and hold them for a tick or until something happens.
 
-use super::Round;
+use super::values::is_number;
+use super::{Round, rounded};
 use crate::player::Halt;
 use ironbird_ir::Word;
 use ironbird_ir::model::Type;
@@ -8,14 +9,19 @@ use std::ops::Range;
 
 /// In a system with many more inputs, most rollouts change only about this many.
 pub(super) const FOCUS: usize = 8;
+/// How far an input creeps at most, in ticks, and how often its step is halved.
+const LONGEST_RAMP: u64 = 1024;
+const MOST_HALVINGS: u32 = 16;
 
 /// How the moves of one rollout lean. A mix of leanings reaches more than their average does.
 #[derive(Clone, Copy)]
 pub(super) struct Style {
     /// The chance that a further input changes.
-    busy: f32,
+    pub busy: f32,
     /// The chance that a move waits.
-    patient: f32,
+    pub patient: f32,
+    /// How many ticks one wait may take where it cannot leap.
+    pub stamina: u64,
 }
 
 impl Round<'_, '_> {
@@ -37,7 +43,11 @@ impl Round<'_, '_> {
 
     pub(super) fn style(&mut self) -> Style {
         let rng = &mut self.search.rng;
-        Style { busy: [0.0, 0.0, 0.05, 0.2, 0.5][rng.usize(..5)], patient: [0.02, 0.1, 0.3, 0.6][rng.usize(..4)] }
+        Style {
+            busy: [0.0, 0.0, 0.05, 0.2, 0.5][rng.usize(..5)],
+            patient: [0.02, 0.1, 0.3, 0.6][rng.usize(..4)],
+            stamina: self.search.stamina,
+        }
     }
 
     pub(super) fn make_move(&mut self, style: Style) -> Result<(), Halt> {
@@ -54,7 +64,7 @@ impl Round<'_, '_> {
         if let ([(input, value)], 0) = (&changes[..], roll) {
             return self.repeat(*input, *value);
         }
-        self.change(&changes)?;
+        self.alter(&changes)?;
         let rng = &mut self.search.rng;
         let (ticks, events) = match roll {
             _ if !is_patient => (if roll < 13 { 1 } else { rng.u64(2..5) }, u32::MAX),
@@ -62,22 +72,66 @@ impl Round<'_, '_> {
             8..11 => (u64::MAX, 1 << rng.u32(2..9)),
             _ => (self.search.values.duration(rng).unwrap_or(16).saturating_add(rng.u64(..3)).max(2) - 1, 256),
         };
-        self.wait(ticks, events)
+        self.wait(ticks, events, style.stamina)
     }
 
-    fn tick(&mut self) -> Result<(), Halt> {
+    pub(super) fn tick(&mut self) -> Result<(), Halt> {
         let result = self.player.step();
         self.notice(result)
+    }
+
+    /// Changes inputs and runs a tick. If an assumption forbids that, the numbers among them creep towards their values.
+    pub(super) fn alter(&mut self, changes: &[(usize, Word)]) -> Result<(), Halt> {
+        let stage = self.player.stage;
+        let earlier: Vec<_> =
+            changes.iter().map(|&(input, _)| (input, self.player.value(stage.inputs[input]))).collect();
+        self.change(changes)?;
+        let numbers = || changes.iter().filter(|&&(input, _)| is_number(stage.model.signals[stage.inputs[input]].ty));
+        match self.tick() {
+            Err(Halt::Forbidden) if stage.is_native() && numbers().next().is_some() => {
+                self.player.retract(&earlier);
+                numbers().try_for_each(|&(input, value)| self.creep(input, value))
+            }
+            result => result,
+        }
+    }
+
+    /// Moves an input towards a value by a step in each tick, which is halved whenever it is forbidden.
+    fn creep(&mut self, input: usize, target: Word) -> Result<(), Halt> {
+        let (id, began) = (self.player.stage.inputs[input], self.player.tick());
+        let signal = &self.player.stage.model.signals[id];
+        let (mut step, mut halvings) = (self.search.values.distance(signal.ty, self.player.value(id), target), 0);
+        while halvings < MOST_HALVINGS && self.player.tick() - began < LONGEST_RAMP {
+            let present = self.player.value(id);
+            let next = self.search.values.towards(signal, present, target, step);
+            if next == present {
+                break;
+            }
+            self.player.set(input, next);
+            match self.tick() {
+                Err(Halt::Forbidden) => {
+                    self.player.retract(&[(input, present)]);
+                    (step, halvings) = (rounded(step / 2.0, 1), halvings + 1);
+                }
+                result => result?,
+            }
+        }
+        if self.player.tick() > began { Ok(()) } else { Err(Halt::Forbidden) }
     }
 
     /// Ramps a number, or toggles anything else, for a number of ticks.
     fn repeat(&mut self, input: usize, mut value: Word) -> Result<(), Halt> {
         let id = self.player.stage.inputs[input];
+        let signal = &self.player.stage.model.signals[id];
+        // An int may select one of many things, and then each of its values counts.
+        if signal.ty == Type::Int && self.search.rng.bool() {
+            value = self.search.values.towards(signal, self.player.value(id), value, 1.0);
+        }
         for _ in 0..1 << self.search.rng.u32(2..7) {
             let before = self.player.value(id);
             self.change(&[(input, value)])?;
             self.tick()?;
-            value = self.search.values.onward(&self.player.stage.model.signals[id], before, value).unwrap_or(before);
+            value = self.search.values.onward(signal, before, value).unwrap_or(before);
         }
         Ok(())
     }
@@ -85,9 +139,8 @@ impl Round<'_, '_> {
     /// Waits for as long as the inputs' paces ask, and then sets them.
     fn change(&mut self, changes: &[(usize, Word)]) -> Result<(), Halt> {
         let earliest = changes.iter().map(|&(input, value)| self.earliest(input, value)).max().unwrap_or(0);
-        while self.player.tick() > 0 && self.player.tick() + 1 < earliest {
-            let result = self.player.hold_until(earliest - 1);
-            self.notice(result)?;
+        if self.player.tick() > 0 {
+            self.hold_until(earliest.saturating_sub(1))?;
         }
         changes.iter().for_each(|&(input, value)| self.player.set(input, value));
         Ok(())
@@ -114,15 +167,13 @@ impl Round<'_, '_> {
         timed.map_or(rng.u64(1..=stretch), |timer| (stretch - timer + rng.u64(..4)).min(stretch))
     }
 
-    /// Holds the inputs for so many ticks or so many events, whichever are over first. An event ends a stretch in
+    /// Holds the inputs for so many ticks, with the latest, or so many events. An event ends a stretch in
     /// which only time passes. The wait may stop just short of the last, or anywhere in its stretch.
-    fn wait(&mut self, ticks: u64, mut events: u32) -> Result<(), Halt> {
+    fn wait(&mut self, ticks: u64, mut events: u32, stamina: u64) -> Result<(), Halt> {
         const SETTLING: u32 = 5;
-        let end = self.player.tick().saturating_add(ticks).min(self.player.stage.longest);
-        let most =
-            if ticks == u64::MAX { self.search.stamina >> self.search.rng.u32(..8) } else { self.search.stamina };
+        let end = self.player.tick().saturating_add(ticks - 1).min(self.player.stage.longest);
+        let most = if ticks == u64::MAX { (stamina >> self.search.rng.u32(..8)).max(16) } else { stamina };
         let (mut restless, mut toiled) = (0, 0);
-        self.tick()?;
         while self.player.tick() < end && toiled < most {
             self.tick()?;
             let left = end - self.player.tick();

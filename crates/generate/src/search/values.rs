@@ -34,6 +34,10 @@ fn pool_of(ty: Type) -> Option<usize> {
     [Type::Int, Type::Real, Type::Duration].iter().position(|&numeric| numeric == ty)
 }
 
+pub(super) fn is_number(ty: Type) -> bool {
+    pool_of(ty).is_some()
+}
+
 /// To so many significant digits.
 pub(crate) fn rounded(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits - 1).parse::<f64>().ok().filter(|value| value.is_finite()).unwrap_or(value) + 0.0
@@ -136,6 +140,18 @@ impl Values {
             (_, None) => Number::Real(rounded((rng.f64() * 2.0 - 1.0) * USUAL[rng.usize(..USUAL.len())], 3)),
         };
         self.fitted(signal, chosen)
+    }
+
+    pub fn distance(&self, ty: Type, from: Word, to: Word) -> f64 {
+        (self.number(ty, to).real() - self.number(ty, from).real()).abs()
+    }
+
+    /// The value that lies a step from one in the direction of another, and not beyond that.
+    pub fn towards(&self, signal: &Signal, from: Word, to: Word, step: f64) -> Word {
+        let (start, end) = (self.number(signal.ty, from), self.number(signal.ty, to));
+        let by = if signal.ty == Type::Real { Number::Real(step) } else { Number::Whole(step as i64) };
+        let next = self.fitted(signal, start.plus(by, if end.real() > start.real() { 1 } else { -1 }));
+        if self.distance(signal.ty, from, to) <= step { to } else { next }
     }
 
     /// The value that goes on as an input went from `before`. None unless it is numeric.

@@ -9,10 +9,12 @@ use ironbird_ir::Kind;
 use std::ops::RangeInclusive;
 
 /// An int with no more values than this is taken for a mode, and one with more for a quantity.
-const MAX_MODES: Number = 16;
+pub(super) const MAX_MODES: Number = 16;
 const MAX_PAIRED: usize = 24;
 const MAX_RUNGS: usize = 16;
 const MAX_CANDIDATES: usize = 3000;
+/// How often an elastic bound gives way.
+const STRETCHES: u8 = 2;
 
 #[derive(Clone, Copy)]
 pub(super) enum Guess {
@@ -27,12 +29,23 @@ pub(super) enum Guess {
 pub(super) struct Candidate {
     excuses: Vec<Fact>,
     rungs: Vec<Fact>,
+    /// How often its bound may still move out to a state that breaks it.
+    stretches: u8,
 }
 
 impl Candidate {
+    fn new(excuses: Vec<Fact>, rungs: Vec<Fact>) -> Candidate {
+        Candidate { excuses, rungs, stretches: 0 }
+    }
+
+    /// A bound on ints that runs may not quite have reached.
+    pub fn elastic(excuses: Vec<Fact>, bound: Fact) -> Candidate {
+        Candidate { excuses, rungs: vec![bound], stretches: STRETCHES }
+    }
+
     pub fn exactly(mut lemma: Lemma) -> Candidate {
         let rungs = lemma.pop().into_iter().collect();
-        Candidate { excuses: lemma, rungs }
+        Candidate::new(lemma, rungs)
     }
 
     /// None once every rung has failed.
@@ -40,12 +53,16 @@ impl Candidate {
         Some([&self.excuses[..], &[*self.rungs.last()?]].concat())
     }
 
-    pub fn weaken(&mut self) {
-        self.rungs.pop();
+    /// Makes it weaker, and goes on until it holds in a state.
+    pub fn weaken(&mut self, system: &System, state: &[Number]) {
+        let failed = self.rungs.pop().filter(|_| self.stretches > 0);
+        self.stretches = self.stretches.saturating_sub(1);
+        self.rungs.extend(failed.and_then(|bound| bound.loosened(&system.graph, bound.excess(system, state).max(1))));
+        self.fit(system, state);
     }
 
     /// Weakens it until it holds in a state.
-    pub fn fit(&mut self, system: &System, state: &[Number]) {
+    fn fit(&mut self, system: &System, state: &[Number]) {
         if !self.excuses.iter().any(|excuse| excuse.holds_in(system, state)) {
             while self.rungs.last().is_some_and(|rung| !rung.holds_in(system, state)) {
                 self.rungs.pop();
@@ -121,7 +138,7 @@ impl Job<'_> {
             let upper = values.iter().rev().map(|&value| Fact::at_most(node, value));
             [upper.collect(), values.iter().map(|&value| Fact::at_least(graph, node, value)).collect()]
         });
-        ladders.map(|rungs| Candidate { excuses: excuses.to_vec(), rungs }).collect()
+        ladders.map(|rungs| Candidate::new(excuses.to_vec(), rungs)).collect()
     }
 
     /// The gaps between quantities that move together whenever no excuse holds.
@@ -138,10 +155,7 @@ impl Job<'_> {
         let steady = pairs.filter_map(|(a, b)| {
             let gap = |state: &Vec<Number>| state[a.index] - state[b.index];
             let rungs = vec![Atom::Gap(a.node, b.node, gap(states[0])).into()];
-            states
-                .iter()
-                .all(|state| gap(state) == gap(states[0]))
-                .then(|| Candidate { excuses: excuses.to_vec(), rungs })
+            states.iter().all(|state| gap(state) == gap(states[0])).then(|| Candidate::new(excuses.to_vec(), rungs))
         });
         steady.collect()
     }
@@ -174,7 +188,7 @@ impl Job<'_> {
         let gaps = pairs.filter(|(a, b)| a.index != b.index).map(|(a, b)| {
             let most = samples.iter().map(|state| state[a.index] - state[b.index]).max().unwrap_or(0);
             let rungs = [most.max(0) + 1, most.max(0), most].map(|bound| Atom::Gap(a.node, b.node, bound).into());
-            Candidate { excuses: Vec::new(), rungs: rungs.into() }
+            Candidate::new(Vec::new(), rungs.into())
         });
         let mut candidates: Vec<Candidate> = gaps.collect();
         candidates.extend(guards.iter().map(|excuses| Candidate::exactly(excuses.clone())));

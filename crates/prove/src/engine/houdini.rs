@@ -76,8 +76,7 @@ impl Job<'_> {
                 let Some(old) = encoded else { continue };
                 if truths.by_ref().take(old.facts.len()).filter(|&truth| truth).count() == 0 {
                     oracle.clause(&[!old.broken]);
-                    candidate.weaken();
-                    candidate.fit(self.system(), &state);
+                    candidate.weaken(self.system(), &state);
                     *encoded = encode(oracle, candidate);
                 }
             }
@@ -94,6 +93,6 @@ impl Job<'_> {
             readings.iter().map(|reading| reading.map_or(0, |reading| reading.value)).collect();
         let ((state, inputs), mut values) = (variables.split_at(system.latches.len()), Vec::new());
         system.graph.evaluate(state, inputs, &mut values);
-        Ok(system.latches.iter().map(|latch| values[latch.next.index()]).collect())
+        Ok(system.next(&values))
     }
 }

@@ -92,11 +92,13 @@ impl<'a> Lane<'a> {
                 self.give_up_on_reals(&job);
                 let need = self.need(&job);
                 if need == Need::Urgent || (need == Need::SecondOpinion && began.elapsed() > HEAD_START) {
-                    is_urgent |= need == Need::Urgent;
+                    // Compiled search and the seeker look for witnesses too, and need the processor more.
+                    let gives_way = self.task == Task::Search && !group.system.graph.ideal;
+                    is_urgent |= need == Need::Urgent && !gives_way;
                     Turn { job, length: FIRST_TURN * 3_u32.pow(progress.round.min(8)) }.take(self.task, progress);
                 }
             }
-            self.rest(if is_urgent { Duration::ZERO } else { round_began.elapsed() * 3 });
+            rest(if is_urgent { Duration::ZERO } else { round_began.elapsed() * 3 }, || !self.board.over.load(Relaxed));
         }
     }
 
@@ -122,19 +124,21 @@ impl<'a> Lane<'a> {
             }
             (Backend::Bits, _) => Need::Urgent,
             _ if !group.has_reals && !group.is_surveyed.load(Relaxed) => Need::None,
-            (_, Task::Induct) if beyond_bits || group.has_arithmetic => Need::Urgent,
+            (_, Task::Induct) if beyond_bits || group.has_arithmetic || job.timers_and_modes().0.len() > 1 => {
+                Need::Urgent
+            }
             // Equations over wide ints behind a timer take the bits seconds, and Z3 a moment.
             (_, Task::Search) if group.has_arithmetic && !job.system().graph.ideal => Need::Urgent,
             _ if beyond_bits => Need::Urgent,
             _ => Need::SecondOpinion,
         }
     }
+}
 
-    fn rest(&self, time: Duration) {
-        let until = Instant::now() + time.max(Duration::from_millis(2));
-        while Instant::now() < until && !self.board.over.load(Relaxed) {
-            std::thread::sleep(Duration::from_millis(2));
-        }
+fn rest(time: Duration, goes_on: impl Fn() -> bool) {
+    let until = Instant::now() + time.max(Duration::from_millis(2));
+    while Instant::now() < until && goes_on() {
+        std::thread::sleep(Duration::from_millis(2));
     }
 }
 
@@ -156,9 +160,13 @@ impl<'a> Turn<'a> {
     /// Runs an engine, unless nothing is left for it, and tells whether it finished.
     fn run(&self, time: Duration, engine: impl FnOnce(Job<'a>) -> Answer<()>) -> bool {
         let goals = self.job.open_goals();
+        let (began, board) = (Instant::now(), self.job.board);
         let result = if goals.is_empty() { Ok(()) } else { engine(self.job.lasting(time)) };
         if let Err(Stopped::Failed(why)) = &result {
             goals.iter().for_each(|goal| self.job.board.remark(goal.target, why, false));
+        }
+        if matches!(self.job.backend, Backend::Z3(_)) || self.job.round > 0 {
+            rest(began.elapsed() * 3, || board.session.is_pressed() && !board.over.load(Relaxed));
         }
         result.is_ok()
     }
@@ -166,7 +174,10 @@ impl<'a> Turn<'a> {
     fn take(&self, task: Task, progress: &mut Progress) {
         match task {
             Task::Prove => self.prove(progress),
-            Task::Induct => drop(self.run(self.length * 10, |job| job.induct(MAX_FRAMES))),
+            Task::Induct => {
+                self.time(20);
+                self.run(self.length * 10, |job| job.induct(MAX_FRAMES));
+            }
             Task::Search => self.search(progress),
         }
         progress.round += 1;
@@ -174,22 +185,38 @@ impl<'a> Turn<'a> {
 
     fn prove(&self, progress: &mut Progress) {
         let Turn { job, length } = *self;
+        self.learn(progress);
+        let mut goals = job.open_goals();
+        goals.retain(|goal| !(matches!(job.backend, Backend::Bits) && job.needs_reals(goal)));
+        let share = (length * 4 / goals.len().max(1) as u32).max(FIRST_TURN / 4);
+        goals.into_iter().for_each(|goal| self.pdr(goal, share, progress));
+    }
+
+    /// Guesses lemmas, and tries induction with those that hold.
+    fn learn(&self, progress: &mut Progress) {
+        let Turn { job, length } = *self;
         let is_bits = matches!(job.backend, Backend::Bits);
         if is_bits || job.group.has_reals {
             self.run(length, |job| {
                 job.simulate();
+                if job.group.refuted.is_some() {
+                    job.refute_by_strolling();
+                }
                 Ok(())
             });
         }
         if !progress.has_bounds {
             self.run(length * 20, |job| job.admit(job.candidates(Guess::Modes)));
             self.run(length / 2, |job| job.induct(1));
-            self.sketch(progress);
+            self.sketch(progress, false);
             progress.has_bounds = self.run(length * 10, |job| job.admit(job.candidates(Guess::Bounds)));
             job.group.is_surveyed.store(true, Relaxed);
         }
-        self.sketch(progress);
         self.run(length, |job| job.induct(if job.round == 0 || !is_bits { 2 } else { 8 << job.round.min(8) }));
+        if is_bits && (job.group.refuted.is_none() || job.round > 0) {
+            self.time(6);
+        }
+        self.sketch(progress, true);
         // Longer runs suggest more.
         let relate = |job: Job| {
             job.lasting(length / 2).simulate_slowly();
@@ -199,17 +226,22 @@ impl<'a> Turn<'a> {
             progress.relations += 1;
             self.run(length, |job| job.induct(2));
         }
+
         if is_bits && !job.system().graph.ideal {
             self.run(length, |job| Job { wide: true, ..job }.induct(1));
         }
-        let mut goals = job.open_goals();
-        goals.retain(|goal| !(is_bits && job.needs_reals(goal)));
-        let share = (length * 4 / goals.len().max(1) as u32).max(FIRST_TURN / 4);
-        goals.into_iter().for_each(|goal| self.pdr(goal, share, progress));
     }
 
-    /// Gives the sketch of each goal a turn.
-    fn sketch(&self, progress: &mut Progress) {
+    /// Ties the timers together, if there are several, in so many times the usual length.
+    fn time(&self, lengths: u32) {
+        let admit = |job: Job| job.admit(job.lasting(self.length * lengths / 3).timing());
+        if self.job.timers_and_modes().0.len() > 1 && self.run(self.length * lengths, admit) {
+            self.run(self.length * lengths / 3, |job| job.induct(2));
+        }
+    }
+
+    /// Gives the sketch of each goal a turn. One that is not `thorough` leaves out PDR, so that the easy ones come first.
+    fn sketch(&self, progress: &mut Progress, thorough: bool) {
         let job = self.job;
         let applies = matches!(job.backend, Backend::Bits) && job.group.refuted.is_none();
         if !applies || !job.system().latches.iter().any(|latch| latch.observes) {
@@ -219,7 +251,8 @@ impl<'a> Turn<'a> {
             let make = || Some((job.group.sketch(goal.target, &job.telling_conditions(goal))?, Progress::default()));
             if let Some((group, own)) = progress.sketches.entry(goal.target).or_insert_with(make) {
                 let job = Job { group, round: own.round, ..job };
-                Turn { job, length: self.length }.take(Task::Prove, own);
+                let turn = Turn { job, ..*self };
+                if thorough { turn.take(Task::Prove, own) } else { turn.learn(own) }
             }
         }
     }

@@ -5,6 +5,7 @@
 
 mod board;
 mod bounded;
+mod breadth;
 mod candidates;
 mod certificate;
 mod climb;
@@ -17,7 +18,9 @@ mod pdr;
 mod replay;
 mod seeker;
 mod simulate;
+mod stroll;
 mod thresholds;
+mod timing;
 
 pub use seeker::Seeker;
 

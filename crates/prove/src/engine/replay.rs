@@ -3,10 +3,13 @@
 use super::group::{Backend, Job};
 use crate::graph::Number;
 use crate::system::{Goal, System};
-use crate::{Finding, Start, Stretch, Target, Witness};
+use crate::{Finding, Start, Stretch, Target, Witness, horizon};
 use ironbird_ir::step::{Engine, Trap};
 use ironbird_ir::{Value, Word};
 use std::sync::atomic::Ordering::Relaxed;
+
+/// How many ticks a replay runs after a change before it tries to leap.
+const FIRST_LEAP: u64 = 4;
 
 /// Values for a system's inputs in one frame. One that does not matter has none.
 pub(super) type Frame = Vec<Option<Number>>;
@@ -90,11 +93,13 @@ impl Job<'_> {
             for (&input, &word) in question.inputs.iter().zip(&stretch.inputs) {
                 memory[question.step.layout.signal(input)] = word;
             }
-            for ticks in 1..=stretch.ticks {
+            let (mut ticks, mut attempt) = (0, FIRST_LEAP);
+            while ticks < stretch.ticks {
+                ticks += 1;
                 if goals.is_empty() || board.over.load(Relaxed) {
                     return;
                 }
-                if seeks_trap {
+                if seeks_trap || ticks == attempt {
                     before.clone_from(&memory);
                 }
                 let trap = question.step.advance(&mut memory, &mut [], 1).err();
@@ -109,6 +114,12 @@ impl Job<'_> {
                 }
                 if trap.is_some() || !assumed {
                     return goals.iter().take(1).for_each(|&target| board.targets[target].blocked.store(true, Relaxed));
+                }
+                if ticks == attempt {
+                    let leapt = horizon::horizon(question.step, &before, &memory).min(stretch.ticks - ticks);
+                    horizon::leap(&before, &mut memory, leapt);
+                    ticks += leapt;
+                    attempt = ticks + if leapt > 0 { FIRST_LEAP } else { (ticks / 8).clamp(FIRST_LEAP, 256) };
                 }
             }
         }

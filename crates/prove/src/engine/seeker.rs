@@ -95,6 +95,9 @@ impl<'a> Attempt<'a> {
             job.simulate();
             Ok(())
         });
+        // A long timer has too many values to visit each.
+        let visit = |job: Job| job.open_goals().into_iter().try_for_each(|goal| job.breadth_first(goal));
+        self.run(Backend::Bits, 1, |job| if job.timers_and_modes().0.is_empty() { visit(job) } else { Ok(()) });
         if is_numeric {
             self.run(Backend::Bits, 1, |job| job.open_goals().into_iter().try_for_each(|goal| job.climb(goal)));
         }

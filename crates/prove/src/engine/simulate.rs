@@ -81,12 +81,8 @@ impl Job<'_> {
                 continue;
             }
             frames.push(inputs.iter().copied().map(Some).collect());
-            state = system.latches.iter().map(|latch| values[latch.next.index()]).collect();
-            let sane = |(latch, &value): (&crate::system::Latch, &Number)| match system.graph[latch.node].kind {
-                Kind::Real => double(value).is_finite(),
-                _ => i64::try_from(value).is_ok(),
-            };
-            if !alive || !system.latches.iter().zip(&state).all(sane) {
+            state = system.next(&values);
+            if !alive || !system.is_sane(&state) {
                 break;
             }
             if frames.len().is_multiple_of(slowness) {

@@ -16,6 +16,7 @@ pub(crate) use tick::Tick;
 use view::View;
 pub(crate) use view::number;
 
+use crate::fact::double;
 use crate::graph::{Graph, NodeId, Number, Op};
 use ironbird_ir::{Kind, Word};
 
@@ -74,6 +75,26 @@ impl System {
     /// The latches' values in a memory of the step.
     pub fn state(&self, memory: &[Word]) -> Vec<Number> {
         self.latches.iter().map(|latch| latch.view.read(self.graph[latch.node].kind, memory)).collect()
+    }
+
+    /// The state after a tick whose nodes had these values.
+    pub fn next(&self, values: &[Number]) -> Vec<Number> {
+        self.latches.iter().map(|latch| values[latch.next.index()]).collect()
+    }
+
+    /// Whether the step's memory could hold a state.
+    pub fn is_sane(&self, state: &[Number]) -> bool {
+        self.latches.iter().zip(state).all(|(latch, &value)| match self.graph[latch.node].kind {
+            Kind::Real => double(value).is_finite(),
+            _ => i64::try_from(value).is_ok(),
+        })
+    }
+
+    /// Whether a latch is a clock, or gains one in some ticks.
+    pub fn counts(&self, latch: &Latch) -> bool {
+        let gains =
+            |leaf: &NodeId| matches!(&self.graph[*leaf].op, Op::Sum(terms, 1) if terms[..] == [(latch.node, 1)]);
+        latch.view.is_clock || self.graph.leaves(latch.next).iter().any(gains)
     }
 
     pub fn has_reals(&self) -> bool {

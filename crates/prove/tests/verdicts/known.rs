@@ -2,7 +2,7 @@
 
 use crate::{Subject, assert_proofs_hold, second_opinion, session, z3};
 use ironbird_ir::step::Engine;
-use ironbird_prove::{Finding, Solver, Target};
+use ironbird_prove::{Finding, Numbers, Question, Seeker, Solver, Target};
 
 fn system(body: &str) -> Subject {
     Subject::new(&format!("system Known {{\ntick 1 ms\n{}\n}}\n", body.replace(" | ", "\n")))
@@ -148,4 +148,16 @@ fn the_second_solver_refuses_a_false_proof() {
     let Some(Finding::Unreachable(proof)) = finding else { panic!("{finding:?}") };
     let forged = proof.smtlib().replace(" 76)", " 80)");
     assert!(second_opinion(&[forged]).contains(&"sat".to_string()));
+}
+
+#[test]
+fn the_seeker_visits_states_in_order_and_so_finds_the_shortest_way() {
+    let subject = system(
+        "input up: bool | var x: int = 1 | x = (prev x * prev x + (if up then 7 else 2)) mod 1000003 | var hit: bool | hit = x == 504068",
+    );
+    let Subject { model, step, initial, inputs } = &subject;
+    let question = Question { model, step, initial, inputs, assumption: None, targets: &[], numbers: Numbers::Machine };
+    let targets = [Target::Slot(subject.slot("hit").unwrap())];
+    let witness = Seeker::new(question, None).seek(&targets, &session(60), 0, &mut || true).expect("there is a way");
+    assert_eq!(witness.stretches.iter().map(|stretch| stretch.ticks).sum::<u64>(), 15);
 }

@@ -37,8 +37,11 @@ impl Vocabulary {
         let latches = system.latches.iter().filter(|latch| needed[latch.node.index()]);
         let (reals, latches): (Vec<_>, Vec<_>) = latches.partition(|latch| graph[latch.node].kind == Kind::Real);
         let timed = !std::ptr::eq(system, job.system());
-        let clocks =
-            (0..latches.len()).filter(|&place| timed && latches[place].view.is_clock).take(MAX_CLOCKS).collect();
+        let is_timer = |node| job.system().latches.iter().any(|latch| latch.node == node && job.is_timer(latch));
+        let clocks = (0..latches.len())
+            .filter(|&place| timed && (latches[place].view.is_clock || is_timer(latches[place].node)))
+            .take(MAX_CLOCKS)
+            .collect();
         let mut predicates = Vec::new();
         if matches!(job.backend, Backend::Z3(_)) {
             let moving = system.readers(|_, op| matches!(op, Op::Input(_)));

@@ -26,7 +26,7 @@ fn slope(now: Word, before: Word) -> i64 {
 }
 
 /// How many ticks will each change the memory just as the last one did, which took it from `before` to `now`.
-pub(crate) fn horizon(step: &Step, before: &[Word], now: &[Word]) -> u64 {
+pub fn horizon(step: &Step, before: &[Word], now: &[Word]) -> u64 {
     let lines = now.iter().zip(before).map(|(&value, &before)| Line { value, slope: slope(value, before) });
     let mut run = Run { terms: &step.terms, memory: lines.clone().collect(), ticks: u64::MAX };
     let ran = step.tick().try_for_each(|statement| run.execute(statement)).is_some();
@@ -35,7 +35,7 @@ pub(crate) fn horizon(step: &Step, before: &[Word], now: &[Word]) -> u64 {
 }
 
 /// Skips ticks that lie within the horizon.
-pub(crate) fn leap(before: &[Word], now: &mut [Word], ticks: u64) {
+pub fn leap(before: &[Word], now: &mut [Word], ticks: u64) {
     for (now, &before) in now.iter_mut().zip(before) {
         *now = now.wrapping_add(now.wrapping_sub(before).wrapping_mul(ticks));
     }
@@ -74,11 +74,18 @@ impl Run<'_> {
         self.line(term).filter(|line| line.slope == 0).map(|line| line.value)
     }
 
+    /// Only an int can move along a line.
+    fn load(&self, slot: usize, term: TermId) -> Option<Line> {
+        Some(self.memory[slot]).filter(|line| line.slope == 0 || self.terms[term].kind == Kind::Int)
+    }
+
     fn line(&mut self, term: TermId) -> Option<Line> {
         match self.terms[term].node {
             Node::Const(word) => Some(flat(word)),
-            Node::Load(slot) => Some(self.memory[slot]),
-            Node::LoadAt { first, index, .. } => self.fixed(index).map(|index| self.memory[first + index as usize]),
+            Node::Load(slot) => self.load(slot, term),
+            Node::LoadAt { first, index, .. } => {
+                self.fixed(index).and_then(|index| self.load(first + index as usize, term))
+            }
             Node::If(condition, then, otherwise) => {
                 let taken = if self.fixed(condition)? != 0 { then } else { otherwise };
                 self.line(taken)
