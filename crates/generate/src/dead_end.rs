@@ -113,7 +113,7 @@ impl Walker<'_> {
     /// The tick after which the longest run that is found cannot go on, unless one lasts.
     fn last_tick(&mut self) -> Option<u64> {
         let (mut trail, mut has_stalled) = (self.walk(Vec::new(), self.stamina)?, false);
-        let start = trail[0].clone();
+        let (start, mut was_outrun) = (trail[0].clone(), false);
         for _ in 0..3 * QUESTIONS {
             let stuck = end(&trail).script.ticks;
             match self.way_on(end(&trail), 1) {
@@ -122,7 +122,11 @@ impl Walker<'_> {
                 Way::None | Way::Unknown if stuck == 0 => return Some(stuck),
                 // Chance seldom keeps demanding assumptions, so the solver may know of a much longer run.
                 Way::None | Way::Unknown if has_stalled => match self.way_on(&start, 4 * stuck + 16) {
-                    Way::Taken(true) => (trail, has_stalled) = (self.walk(vec![start.clone()], self.stamina)?, false),
+                    Way::Taken(true) => {
+                        (trail, has_stalled, was_outrun) = (self.walk(vec![start.clone()], self.stamina)?, false, true)
+                    }
+                    // Once it has, that chance gets stuck shows nothing.
+                    Way::Unknown if was_outrun => return None,
                     _ => return Some(stuck),
                 },
                 Way::None | Way::Unknown => {

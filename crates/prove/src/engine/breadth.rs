@@ -56,6 +56,7 @@ impl Job<'_> {
     }
 
     /// Every value of an input that has few, and otherwise those that it is compared with.
+    /// One that gives only a first value, as for a `pre` in Lustre, gets one.
     fn choices(&self, bound: &[Bound]) -> Option<Vec<Vec<Number>>> {
         let values = |input: &Input| match (self.system().graph[input.node].kind, input.bounds) {
             _ if bound.iter().any(|&(at, _)| self.system().inputs[at].node == input.node) => Some(vec![0]),
@@ -64,11 +65,19 @@ impl Job<'_> {
             (_, Some((min, max))) if max - min < 16 => Some(Vec::from_iter(min..=max)),
             (_, bounds) => {
                 let allowed = |value: &Number| bounds.is_none_or(|(min, max)| (min..=max).contains(value));
-                Some(self.group.thresholds.of(input.node).iter().copied().filter(allowed).collect())
+                let values = Vec::from_iter(self.group.thresholds.of(input.node).iter().copied().filter(allowed));
+                Some(if values.is_empty() { vec![bounds.map_or(0, |(min, max)| 0.clamp(min, max))] } else { values })
             }
         };
+        let lasting = lasting(self.system());
         self.system().inputs.iter().try_fold(vec![Vec::new()], |choices: Vec<Vec<Number>>, input| {
-            let values = values(input).filter(|values| values.len() * choices.len() <= MAX_CHOICES)?;
+            let mut values = values(input)?;
+            if !lasting[input.node.index()] {
+                values = Vec::from_iter(values.into_iter().min_by_key(|value| value.abs()));
+            }
+            if values.len() * choices.len() > MAX_CHOICES {
+                return None;
+            }
             Some(
                 choices
                     .iter()
@@ -93,12 +102,34 @@ fn bound_inputs(system: &System) -> Vec<Bound> {
         Op::Same(a, b) => vec![(a, b), (b, a)],
         _ => Vec::new(),
     });
-    let is_input = |node: NodeId| matches!(system.graph[node].op, Op::Input(_));
-    let bound = |(a, b): (NodeId, NodeId)| match system.graph[a].op {
-        Op::Input(at) if !is_input(b) || b < a => Some((at, b)),
-        _ => None,
-    };
-    sides.filter_map(bound).collect()
+    let mut sides = Vec::from_iter(sides);
+    // Of two inputs that are equal, the one that nothing else binds follows the other.
+    sides.sort_by_key(|&(_, b)| matches!(system.graph[b].op, Op::Input(_)));
+    let mut bound: Vec<Bound> = Vec::new();
+    for (a, b) in sides {
+        if let Op::Input(at) = system.graph[a].op
+            && bound.iter().all(|&(other, value)| other != at && (system.inputs[other].node, value) != (b, a))
+        {
+            bound.push((at, b));
+        }
+    }
+    bound
+}
+
+/// Marks the nodes that are used in some other way than as a value that the time alone picks, such as a first one.
+fn lasting(system: &System) -> Vec<bool> {
+    let varies = system.readers(|_, op| match *op {
+        Op::Latch(at) => !system.latches[at].view.is_time() && system.graph.as_const(system.latches[at].next).is_none(),
+        _ => matches!(op, Op::Input(_)),
+    });
+    let mut used = vec![false; system.graph.len()];
+    system.latches.iter().for_each(|latch| used[latch.next.index()] = true);
+    for (_, node) in system.graph.iter() {
+        if !matches!(node.op, Op::Ite(test, ..) if !varies[test.index()]) {
+            node.op.operands().for_each(|operand| used[operand.index()] = true);
+        }
+    }
+    used
 }
 
 /// Works out a tick, again and again while the bound inputs follow their values. Gives the inputs that it ended with.

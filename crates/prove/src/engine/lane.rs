@@ -124,9 +124,7 @@ impl<'a> Lane<'a> {
             }
             (Backend::Bits, _) => Need::Urgent,
             _ if !group.has_reals && !group.is_surveyed.load(Relaxed) => Need::None,
-            (_, Task::Induct) if beyond_bits || group.has_arithmetic || job.timers_and_modes().0.len() > 1 => {
-                Need::Urgent
-            }
+            (_, Task::Induct) if beyond_bits || group.has_arithmetic || job.has_timers_to_tie() => Need::Urgent,
             // Equations over wide ints behind a timer take the bits seconds, and Z3 a moment.
             (_, Task::Search) if group.has_arithmetic && !job.system().graph.ideal => Need::Urgent,
             _ if beyond_bits => Need::Urgent,
@@ -235,7 +233,7 @@ impl<'a> Turn<'a> {
     /// Ties the timers together, if there are several, in so many times the usual length.
     fn time(&self, lengths: u32) {
         let admit = |job: Job| job.admit(job.lasting(self.length * lengths / 3).timing());
-        if self.job.timers_and_modes().0.len() > 1 && self.run(self.length * lengths, admit) {
+        if self.job.has_timers_to_tie() && self.run(self.length * lengths, admit) {
             self.run(self.length * lengths / 3, |job| job.induct(2));
         }
     }
@@ -272,8 +270,10 @@ impl<'a> Turn<'a> {
     fn search(&self, progress: &mut Progress) {
         let Turn { job, length } = *self;
         let leaping = job.group.leaping(Leap::Quiet);
+        // What a Lustre program hides is seldom behind a timer, and more often many steps away.
+        let deep = if job.system().graph.ideal && job.round > 1 { length * 4 } else { length };
         for system in leaping.into_iter().chain([job.system()]) {
-            self.run(length, |job| job.search(system, 0, MAX_FRAMES, job.open_goals()));
+            self.run(deep, |job| job.search(system, 0, MAX_FRAMES, job.open_goals()));
         }
         // A memory of doubles is no state of ideal reals.
         if job.system().graph.ideal && job.group.has_reals {

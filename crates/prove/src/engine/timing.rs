@@ -68,6 +68,11 @@ impl Job<'_> {
         (timers, modes)
     }
 
+    /// Most Lustre programs need no more than induction, so they get a round of that first.
+    pub fn has_timers_to_tie(&self) -> bool {
+        (self.round > 0 || !self.system().graph.ideal) && self.timers_and_modes().0.len() > 1
+    }
+
     pub fn timing(&self) -> Vec<Candidate> {
         let (system, (mut timers, modes)) = (self.system(), self.timers_and_modes());
         // It is the observers' timers that have to be tied to the others.
