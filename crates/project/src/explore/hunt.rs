@@ -116,7 +116,7 @@ impl<'a> Hunt<'a> {
 
     /// The indices under which a variant's repeats run.
     fn repeats(&self) -> Range<u64> {
-        self.first_case..self.first_case + u64::from(self.scenario.repeats)
+        self.first_case..self.first_case + self.scenario.repeats
     }
 
     /// One of the scenario's cases, with its repeats, as a scenario of its own.
