@@ -4,6 +4,7 @@ use crate::{Criterion, Paced};
 use ironbird_diagnostic::Span;
 use ironbird_ir::model::SignalId;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// An index into [`Coverage::marks`].
 pub type MarkId = usize;
@@ -68,6 +69,8 @@ impl Obligation {
 pub struct Coverage {
     pub obligations: Vec<Obligation>,
     pub marks: Vec<Mark>,
+    /// For a mark, the signals that a value has to pass and that some test overrides. Such a test does not earn it.
+    pub passages: BTreeMap<MarkId, Vec<SignalId>>,
     /// Marks that no obligation names. They tell search that it has come somewhere new.
     pub guides: Vec<MarkId>,
     /// For each requirement that can await an event without a bound, a mark that says that it awaits none.

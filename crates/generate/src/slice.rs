@@ -289,6 +289,8 @@ impl Copier<'_> {
             choices: from.choices.iter().copied().filter_map(signal).collect(),
             assumption: from.assumption.and_then(signal),
             paced: from.paced.iter().filter_map(paced).collect(),
+            // Generated tests override nothing.
+            passages: Default::default(),
         };
         (coverage, kept)
     }

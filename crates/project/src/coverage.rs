@@ -10,7 +10,8 @@ use ironbird_generate::codes;
 use ironbird_ir::judgement::RequirementVerdict;
 use ironbird_ir::lower::Demands;
 use ironbird_ir::model::Model;
-use ironbird_ir::outcome::{Outcome, Verdict};
+use ironbird_ir::outcome::Verdict;
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The obligations of each of a plan's models.
@@ -97,15 +98,20 @@ impl Measured {
     }
 }
 
-/// The marks that a case earns: none if it did not end, and none of a requirement that it violates.
-pub(crate) fn earned<'a>(coverage: &'a Coverage, outcome: &'a Outcome) -> impl Iterator<Item = MarkId> + 'a {
+/// The marks that a case earns: none if it did not end, none of a requirement that it violates, and none of a value
+/// that it overrides on the way.
+pub(crate) fn earned<'a>(coverage: &'a Coverage, case: &'a CaseRun) -> impl Iterator<Item = MarkId> + 'a {
+    let outcome = case.outcome;
+    let overridden = LazyCell::new(|| Demands::of(case.model(), [case.scenario()]).overridden(case.model()));
     let has_ended = matches!(outcome.verdict, Verdict::Passed | Verdict::Failed | Verdict::Inconclusive);
     let judged = outcome.requirements.iter();
     let violated = judged.filter(|one| matches!(one.verdict, RequirementVerdict::Failed | RequirementVerdict::Waived));
     let violated: BTreeSet<usize> = violated.map(|judgement| judgement.requirement).collect();
     let marks = outcome.marks.iter().map(|&mark| mark as MarkId);
     marks.filter(move |&mark| {
-        has_ended && !coverage.marks[mark].unless_violated.is_some_and(|it| violated.contains(&it))
+        has_ended
+            && !coverage.marks[mark].unless_violated.is_some_and(|it| violated.contains(&it))
+            && !coverage.passages.get(&mark).into_iter().flatten().any(|signal| overridden.contains(signal))
     })
 }
 
@@ -135,7 +141,7 @@ impl<'a> Tally<'a> {
 
     pub fn add(&mut self, case: &CaseRun) {
         let model = case.scenario().model;
-        earned(&self.measured.systems[model], case.outcome).for_each(|mark| self.earned[model][mark] = true);
+        earned(&self.measured.systems[model], case).for_each(|mark| self.earned[model][mark] = true);
     }
 
     pub fn report(&self, run: &Run) -> CoverageReport {

@@ -4,7 +4,7 @@ use super::site::Site;
 use crate::probes::{Probes, only};
 use crate::{Criterion, Purpose};
 use ironbird_ir::model::{Role, SignalId, Type};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 struct Definitions {
     /// Which of them gave the signal its value, from 1. The initial value is 0.
@@ -12,7 +12,7 @@ struct Definitions {
     names: Vec<String>,
 }
 
-pub(super) fn instrument(probes: &mut Probes, sites: &mut [Site]) {
+pub(super) fn instrument(probes: &mut Probes, sites: &mut [Site], injected: &BTreeSet<SignalId>) {
     let mut all: BTreeMap<SignalId, Definitions> = BTreeMap::new();
     let mut numbered = Vec::new();
     for (position, site) in sites.iter().enumerate() {
@@ -33,6 +33,7 @@ pub(super) fn instrument(probes: &mut Probes, sites: &mut [Site]) {
                 let is_latest = probes.equals(latest, number);
                 let event = probes.and(read.context.evaluated, is_latest);
                 let (mark, later) = (site.mark(probes, event), if read.prev { "prev of " } else { "" });
+                probes.coverage.passages.extend(injected.get(&read.signal).map(|&signal| (mark, vec![signal])));
                 let name = format!("{later}{definition}, read by {}", site.name);
                 probes.oblige(Purpose::Cover(Criterion::DefUse), &name, read.span, only(mark));
             }

@@ -17,10 +17,10 @@ pub(crate) fn instrument(probes: &mut Probes, request: &Request) {
         survey::survey(probes, &mut sites, request);
         sites.iter_mut().for_each(|site| decisions::instrument(probes, site, &request.criteria));
         if wants(Criterion::ObservableMcdc) {
-            observable::instrument(probes, &mut sites);
+            observable::instrument(probes, &mut sites, &request.injected);
         }
         if wants(Criterion::DefUse) {
-            def_use::instrument(probes, &mut sites);
+            def_use::instrument(probes, &mut sites, &request.injected);
         }
         site::splice(probes.model, sites);
     }

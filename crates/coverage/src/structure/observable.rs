@@ -28,7 +28,7 @@ struct Flows {
     tags: usize,
 }
 
-pub(super) fn instrument(probes: &mut Probes, sites: &mut [Site]) {
+pub(super) fn instrument(probes: &mut Probes, sites: &mut [Site], injected: &BTreeSet<SignalId>) {
     let mut flows = Flows::new(probes.model, sites);
     for origin in 0..sites.len() {
         for decision in std::mem::take(&mut sites[origin].decisions) {
@@ -37,7 +37,7 @@ pub(super) fn instrument(probes: &mut Probes, sites: &mut [Site]) {
                 for wanted in [true, false] {
                     let when = probes.and(matters, condition.unmasked);
                     let source = event(probes, when, condition.value, wanted);
-                    let ways = flows.follow(probes, sites, origin, source).and_then(only);
+                    let ways = flows.follow(probes, sites, origin, source, injected).and_then(only);
                     let name = name(probes, &sites[origin], condition.span, wanted);
                     probes.oblige(Purpose::Cover(Criterion::ObservableMcdc), &name, condition.span, ways);
                 }
@@ -111,6 +111,7 @@ impl Flows {
         sites: &mut [Site],
         origin: usize,
         source: ExprId,
+        injected: &BTreeSet<SignalId>,
     ) -> Result<MarkId, String> {
         let too_many = || format!("the model needs more than {MOST_TAGS} tags; masking-mcdc has no such limit");
         let cone = (self.tags <= MOST_TAGS).then(|| self.cone(origin)).ok_or_else(too_many)?;
@@ -138,6 +139,8 @@ impl Flows {
         let seen = tags.iter().filter(|(signal, _)| self.observed.contains(signal));
         let seen: Vec<ExprId> = seen.map(|(_, &tag)| probes.read(tag)).collect();
         let seen = probes.any(seen);
-        Ok(probes.at_end(|probes, out| probes.mark(seen, out)))
+        let mark = probes.at_end(|probes, out| probes.mark(seen, out));
+        cone.intersection(injected).for_each(|&signal| probes.coverage.passages.entry(mark).or_default().push(signal));
+        Ok(mark)
     }
 }

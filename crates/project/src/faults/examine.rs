@@ -38,7 +38,7 @@ impl Sink for Examined {
         ran.fails |= matches!(outcome.verdict, Verdict::Failed | Verdict::Error);
         ran.falls_short |= outcome.verdict != Verdict::Passed;
         ran.ticks += outcome.ticks;
-        ran.marks.extend(earned(&self.systems[system], outcome).map(|mark| (system, mark)));
+        ran.marks.extend(earned(&self.systems[system], case).map(|mark| (system, mark)));
         let id = |judgement: &Judgement| &case.model().requirements[judgement.requirement].id;
         let passed = outcome.requirements.iter().filter(|judgement| judgement.verdict == RequirementVerdict::Passed);
         let linked = case.scenario().verifies.iter().filter(|_| outcome.verdict == Verdict::Passed);

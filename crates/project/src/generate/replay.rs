@@ -74,7 +74,7 @@ impl Sink for Witness<'_> {
         if outcome.verdict == Verdict::Error || outcome.steps.iter().any(|step| step.status.is_failure()) {
             evidence.failing.extend((!is_meant()).then(name));
         } else {
-            let marks = earned(&self.measured.systems[scenario.model], outcome);
+            let marks = earned(&self.measured.systems[scenario.model], case);
             marks.for_each(|mark| _ = shown.marks.entry(mark).or_insert_with(name));
         }
         if case.case.number == 0 {
