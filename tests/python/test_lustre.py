@@ -108,3 +108,25 @@ def test_depth_is_limited_across_definitions(document, tmp_path):
     (tmp_path / "deep.lus").write_text(f"const c0 = 1;\n{constants}" + node("ok = x > c3;"))
     [refusal] = document("generate", "deep.lus", exit_code=2)["diagnostics"]
     assert "more than 10000 operators deep" in refusal["message"]
+
+
+COUNTER = "node main(up: bool) returns (n: int);\nvar ok: bool;\nlet\n{}\n--%PROPERTY ok;\ntel\n"
+
+
+def test_the_tests_of_two_files_run_together_and_check_their_property(document, tmp_path):
+    for name, limit in [("a", 3), ("b", 5)]:
+        body = f"n = (0 -> pre n) + (if up then 1 else 0); ok = n < {limit};"
+        (tmp_path / f"{name}.lus").write_text(COUNTER.format(body))
+        document("generate", f"{name}.lus", exit_code=1)
+    cases = document("run", "generated")["cases"]
+    assert [case["name"] for case in cases] == ["Violation of ok", "Violation of ok (2)"]
+    assert [[step["tick"] for step in case["steps"] if step["source"] == "check not ok"] for case in cases] == [
+        [3],
+        [5],
+    ]
+
+
+def test_a_violation_beyond_64_bits_gets_no_test(document, tmp_path):
+    (tmp_path / "m.lus").write_text(COUNTER.format(f"n = 0 -> pre n + {10**18}; ok = n div {10**18} < 12;"))
+    report = document("generate", "m.lus", exit_code=1)
+    assert report["obligations"]["ok"]["status"] == "covered" and report["tests"] == []

@@ -96,6 +96,8 @@ pub enum Aim {
 pub struct Test {
     /// What it was made for. It may reach much else.
     pub aim: Aim,
+    /// The tick in which it reaches that.
+    pub reached: u64,
     pub steps: Vec<Step>,
     /// The marks that it set in the search.
     pub marks: Vec<MarkId>,
@@ -104,6 +106,22 @@ pub struct Test {
 impl Test {
     pub fn ticks(&self) -> u64 {
         self.steps.iter().map(|step| if let Step::Hold(_, ticks) = step { *ticks } else { 0 }).sum()
+    }
+
+    /// Adds a check after the tick in which it reaches its aim.
+    pub fn check_on_reaching(&mut self, signal: SignalId, word: Word) {
+        let mut left = self.reached;
+        for (at, step) in self.steps.iter_mut().enumerate() {
+            let Step::Hold(values, ticks) = step else { continue };
+            if *ticks < left {
+                left -= *ticks;
+                continue;
+            }
+            let rest = (*ticks > left).then(|| Step::Hold(values.clone(), *ticks - left));
+            *ticks = left;
+            self.steps.splice(at + 1..at + 1, [Step::Check(vec![(signal, word)])].into_iter().chain(rest));
+            return;
+        }
     }
 }
 

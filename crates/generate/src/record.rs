@@ -97,19 +97,7 @@ pub(crate) fn record(player: &mut Player, aim: Aim, script: &Script) -> Option<T
         steps.push(Step::Hold(Vec::new(), 1));
         marks.clear();
     }
-    Some(Test { aim, steps, marks })
-}
-
-/// A script's inputs, with no checks.
-pub(crate) fn stimuli(player: &Player, script: &Script) -> Vec<Step> {
-    let (mut steps, mut done) = (Vec::new(), 0);
-    for change in &script.changes {
-        steps.extend((change.tick - 1 > done).then(|| Step::Hold(Vec::new(), change.tick - 1 - done)));
-        steps.push(Step::Set(player.stage.inputs[change.input], change.value));
-        done = change.tick - 1;
-    }
-    steps.push(Step::Hold(Vec::new(), script.ticks - done));
-    steps
+    Some(Test { aim, reached: script.ticks, steps, marks })
 }
 
 fn is_discrete(player: &Player, signal: SignalId) -> bool {

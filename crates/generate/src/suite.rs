@@ -2,7 +2,7 @@
 
 use crate::ledger::Ledger;
 use crate::player::{Clock, Player, Script};
-use crate::record::{record, stimuli};
+use crate::record::record;
 use crate::simplify::{on_the_way, simplify};
 use crate::{Aim, Fate, Test};
 use ironbird_coverage::{MarkId, Obligation, Purpose};
@@ -68,13 +68,14 @@ impl Suite {
     }
 
     /// Adds a test for what the solver reaches over ideal numbers. It counts for that alone, whatever doubles do.
+    /// There is none if the step cannot follow, as when an int outgrows 64 bits.
     pub fn add_ideal(&mut self, player: &mut Player, mark: MarkId, script: &Script) {
         let (aim, clock) = (Aim::Mark(mark), player.clock);
         player.clock = Clock::unhurried(clock.cancel);
-        let steps = record(player, aim, script).map_or_else(|| stimuli(player, script), |test| test.steps);
+        let test = record(player, aim, script);
         player.clock = clock;
         self.set_by[mark] += 1;
-        self.tests.push(Test { aim, steps, marks: vec![mark] });
+        self.tests.extend(test.map(|test| Test { marks: vec![mark], ..test }));
     }
 
     /// How long running the tests will take. Recording them has shown how busy the machine is.

@@ -57,9 +57,10 @@ pub fn lines(report: &Generated, spent: Duration) -> Vec<String> {
     let (counts, total) = (report.counts, counted(report.obligations.len() as u64, "obligation"));
     let mut counts =
         format!("{} covered, {} unreachable, {} unknown", counts.covered, counts.unreachable, counts.unknown);
-    // These decide the verdict too.
-    let violated = report.requirements.values().filter(|found| found.status == Status::Violated).count();
-    counts.extend((violated > 0).then(|| format!("; {} violated", counted(violated as u64, "requirement"))));
+    for (status, word) in [(Status::Violated, "violated"), (Status::Unknown, "undecided")] {
+        let count = report.requirements.values().filter(|found| found.status == status).count();
+        counts.extend((count > 0).then(|| format!("; {} {word}", counted(count as u64, "requirement"))));
+    }
     text += &Label::of_run(report.verdict).line(colour, &format!("{total} in {:.2} s: {counts}", spent.as_secs_f64()));
     text.lines().map(String::from).collect()
 }

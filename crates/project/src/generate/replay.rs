@@ -2,7 +2,7 @@
 
 use super::Searched;
 use super::files::{Folder, is_unedited, seal};
-use super::text::Draft;
+use super::text::{Draft, unused};
 use crate::coverage::{Measured, earned, qualified};
 use crate::snapshot::{ProjectFile, shown};
 use crate::{Refusal, RunOptions, Selection, Snapshot, Suite, Worker};
@@ -213,8 +213,7 @@ fn draft<'a>(suite: &Suite, all: &'a [Searched], evidence: &Evidence) -> Vec<Dra
                 continue;
             }
             let title: String = title.chars().take(NAME_LENGTH).collect();
-            let mut names = std::iter::once(title.clone()).chain((2..).map(|number| format!("{title} ({number})")));
-            let name = names.find(|name| taken.insert(name.clone())).expect("the numbers never run out");
+            let name = unused(&title, |name| taken.insert(name.clone()));
             let (model, covers, verifies) = (&searched.job.model, Vec::new(), Vec::new());
             drafts.push(Draft { name, system, model, test, is_finding, covers, verifies });
         }

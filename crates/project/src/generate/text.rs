@@ -23,6 +23,12 @@ pub(super) struct Draft<'a> {
     pub verifies: Vec<String>,
 }
 
+/// The title, or it with the first number that makes a name which can be taken.
+pub(super) fn unused(title: &str, take: impl FnMut(&String) -> bool) -> String {
+    let mut names = std::iter::once(title.into()).chain((2..).map(|number| format!("{title} ({number})")));
+    names.find(take).expect("the numbers never run out")
+}
+
 impl Draft<'_> {
     pub fn text(&self) -> String {
         let mut lines = Vec::from_iter((!self.covers.is_empty()).then(|| "/// Covers:".to_owned()));

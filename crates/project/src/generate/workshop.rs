@@ -1,7 +1,7 @@
 //! Makes tests and compiles them with a project, in memory.
 
 use super::replay::Replayer;
-use super::text::Draft;
+use super::text::{Draft, unused};
 use super::{find_solver, is_unedited, seal};
 use crate::{Refusal, Selection, Snapshot, Suite, Worker};
 use ironbird_coverage::{Purpose, Request, Usage, instrument};
@@ -86,9 +86,8 @@ impl<'a> Workshop<'a> {
 
     /// Gives a test a name that no other has.
     pub fn name(&mut self, system: usize, title: &str, steps: Vec<Step>) -> Made {
-        let mut names = std::iter::once(title.into()).chain((2..).map(|number| format!("{title} ({number})")));
-        let name = names.find(|name: &String| self.names.insert(name.clone())).expect("the numbers never run out");
-        Made { name, system, test: Test { aim: Aim::Mark(0), steps, marks: Vec::new() } }
+        let name = unused(title, |name| self.names.insert(name.clone()));
+        Made { name, system, test: Test { aim: Aim::Mark(0), reached: 0, steps, marks: Vec::new() } }
     }
 
     pub fn text(&self, tests: &[Made]) -> String {

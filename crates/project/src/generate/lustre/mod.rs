@@ -6,9 +6,9 @@ mod translation;
 
 use super::files::{Folder, seal};
 use super::replay::{Evidence, Shown};
-use super::text::Draft;
+use super::text::{Draft, unused};
 use super::{GenerateOptions, Generation, Searched, findings, pace};
-use crate::snapshot::shown;
+use crate::snapshot::{find_sources, shown};
 use crate::{Refusal, Snapshot};
 use ironbird_coverage::{Request, Usage, instrument};
 use ironbird_diagnostic::Diagnostic;
@@ -20,6 +20,9 @@ use ironbird_ir::model::{Expr, ExprKind, Model, Role, Type};
 use ironbird_ir::op::Unary;
 use ironbird_lustre::{Program, Property};
 use ironbird_prove::Numbers;
+use ironbird_syntax::spell_text;
+use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -52,8 +55,12 @@ pub(super) fn generate(
     let (seed, budget, exports_proofs) = (options.seed, options.budget, options.proofs.is_some());
     let job = Job { model, coverage, earned: Vec::new(), seeks_faults: false, exports_proofs, seed, budget };
     let engines = ironbird_generate::Engines { solver: solver.as_ref(), numbers: Numbers::Ideal, watcher: None };
-    let searched = super::search(job, engines, options, cancel, &mut diagnostics);
-    let (drafts, evidence) = draft(&searched, &plain);
+    let mut searched = super::search(job, engines, options, cancel, &mut diagnostics);
+    let has_reals = !Numbers::Ideal.follow_step(&plain);
+    if !has_reals {
+        check_violations(&mut searched, &properties);
+    }
+    let (drafts, evidence) = draft(&searched, &plain, headings_beside(&folder.paths[0]));
     let mut report = Generated::new(seed);
     if !drafts.is_empty() && !cancel.load(Ordering::Relaxed) {
         let scenarios: Vec<String> = drafts.iter().map(Draft::text).collect();
@@ -71,7 +78,7 @@ pub(super) fn generate(
         &mut report,
         &mut diagnostics,
     )?;
-    qualify(&mut report, !Numbers::Ideal.follow_step(&plain));
+    qualify(&mut report, has_reals);
     Ok(super::conclude(report, sources, diagnostics, cancel))
 }
 
@@ -90,17 +97,37 @@ fn add_goals(model: &mut Model, properties: &[Property]) {
     }
 }
 
+/// Has each test show where its property fails, though that may be no output.
+fn check_violations(searched: &mut Searched, properties: &[Property]) {
+    let signals: HashMap<_, _> = properties.iter().map(|property| (&property.name, property.holds)).collect();
+    for index in 0..searched.harvest.tests.len() {
+        let Aim::Mark(mark) = searched.harvest.tests[index].aim else { continue };
+        if let Some(&holds) = signals.get(&searched.obligation(mark).id) {
+            searched.harvest.tests[index].check_on_reaching(holds, 0);
+        }
+    }
+}
+
+/// The scenarios of the other files in a folder, up to the end of their names. `run` takes them all as one project.
+fn headings_beside(file: &Path) -> HashSet<String> {
+    let others = file.parent().and_then(|folder| find_sources(folder).ok()).unwrap_or_default();
+    let texts = others.iter().filter(|other| *other != file).filter_map(|other| fs::read_to_string(other).ok());
+    let heading = |line: &str| Some(line.strip_prefix("scenario ")?.rsplit_once(" on ")?.0.to_owned());
+    texts.flat_map(|text| Vec::from_iter(text.lines().filter_map(heading))).collect()
+}
+
 /// Names each test, and notes the first to set each mark.
-fn draft<'a>(searched: &'a Searched, model: &'a Model) -> (Vec<Draft<'a>>, Evidence) {
+fn draft<'a>(searched: &'a Searched, model: &'a Model, mut taken: HashSet<String>) -> (Vec<Draft<'a>>, Evidence) {
     let (mut shown, mut drafts) = (Shown::default(), Vec::new());
     for (number, test) in (1..).zip(&searched.harvest.tests) {
         let Aim::Mark(mark) = test.aim else { continue };
         let obligation = searched.obligation(mark);
-        let name = if obligation.purpose.is_written() {
+        let title = if obligation.purpose.is_written() {
             format!("Violation of {}", obligation.id)
         } else {
             format!("Cover {number}")
         };
+        let name = unused(&title, |name| taken.insert(spell_text(name)));
         test.marks.iter().for_each(|&mark| _ = shown.marks.entry(mark).or_insert_with(|| name.clone()));
         drafts.push(Draft {
             name,
