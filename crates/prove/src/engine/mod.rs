@@ -1,7 +1,7 @@
 //! The engines, and how they share the time.
 //!
-//! Only two are trusted: [`houdini`] admits lemmas, and [`induction`] proves goals from them. The rest guess lemmas
-//! or witnesses, and every witness is replayed.
+//! Only three are trusted: [`houdini`] admits lemmas, [`induction`] proves goals from them, and [`survey`] does both
+//! with intervals. The rest guess lemmas or witnesses, and every witness is replayed.
 
 mod board;
 mod bounded;
@@ -19,13 +19,14 @@ mod replay;
 mod seeker;
 mod simulate;
 mod stroll;
+mod survey;
 mod thresholds;
 mod timing;
 
 pub use seeker::Seeker;
 
 use crate::system::{Tick, groups};
-use crate::{Finding, Question, Session, Solver, Target};
+use crate::{Finding, Numbers, Question, Session, Solver, Target};
 use board::Board;
 use group::{Backend, Group};
 use ironbird_ir::STACK_SIZE;
@@ -64,8 +65,15 @@ pub fn decide(
         let board = Board::new(question, &tick, session, report);
         let targets: Vec<(usize, Target)> = open().collect();
         let parts = groups(&tick, &targets).into_iter().take_while(|_| !session.is_over());
-        let groups =
-            Groups::new(parts.map(|targets| Group::new(&tick, &targets, false)).collect(), targets, solver.is_some());
+        let parts: Vec<Group> = parts.map(|targets| Group::new(&tick, &targets, false)).collect();
+        // A Lustre program cannot overflow, and its constants are decimals that a double would misstate.
+        if question.numbers == Numbers::Machine {
+            parts.iter().for_each(|group| survey::survey(&board, group));
+        }
+        if !board.watch() {
+            return board.give_up();
+        }
+        let groups = Groups::new(parts, targets, solver.is_some());
         std::thread::scope(|scope| {
             let z3 = solver
                 .into_iter()

@@ -2,9 +2,13 @@
 
 mod evaluate;
 mod integer;
+mod interval;
+mod ranges;
 mod real;
 
 pub(crate) use integer::gcd;
+pub(crate) use interval::Interval;
+pub(crate) use ranges::Ranges;
 
 use ironbird_ir::op::{Binary, Unary};
 use ironbird_ir::{Arena, Id, Kind};

@@ -1,8 +1,8 @@
-//! The encoding and both oracles against the interpreter, on seeded random systems.
+//! The encoding, its intervals and both oracles against the interpreter, on seeded random systems.
 
 use super::{Bits, Limit, Lit, Oracle, Window, Z3};
 use crate::fact::{Fact, double};
-use crate::graph::{NodeId, Number};
+use crate::graph::{Interval, NodeId, Number, Op, Ranges};
 use crate::system::{System, Tick, cone, number};
 use crate::{Numbers, Question, Solver, Target};
 use fastrand::Rng;
@@ -66,6 +66,35 @@ fn formulas_agree_with_the_interpreter() {
         }
     });
     assert!(ticks > 2000 && traps > 20, "only {ticks} ticks and {traps} traps were compared");
+}
+
+#[test]
+fn intervals_hold_every_value_of_a_tick() {
+    let (mut rng, mut bounded) = (Rng::with_seed(0), 0);
+    each_specimen(seeds(60), 20, |name, tick, samples| {
+        let graph = &tick.system.graph;
+        for sample in samples {
+            let values = tick.values(&sample.before, &sample.inputs);
+            let point = |node: NodeId| Interval::of(graph[node].kind, values[node.index()]);
+            let mut room = || [0.0, 0.0, 0.0, 1.0, 3.0, 1e9, f64::INFINITY][rng.usize(..7)];
+            let limits = graph.iter().map(|(id, node)| match node.op {
+                Op::Latch(_) | Op::Input(_) => Interval::new(point(id).min - room(), point(id).max + room()),
+                _ => Interval::ALL,
+            });
+            let mut ranges = Ranges::new(graph, limits.collect());
+            // A value is arbitrary past a fault, and no tick uses it.
+            let is_arbitrary = tick.system.readers(|id, _| match graph[id].kind {
+                Kind::Real => !point(id).is_finite(),
+                _ => values[id.index()].unsigned_abs() >> 64 != 0,
+            });
+            for (id, node) in graph.iter().filter(|(id, _)| !is_arbitrary[id.index()]) {
+                assert!(!point(id).meet(ranges[id]).is_empty(), "{node:?} leaves {:?}: {name}", ranges[id]);
+                assert!(node.kind != Kind::Bool || values[id.index()] == 0 || ranges.can_hold(id), "{node:?}: {name}");
+                bounded += usize::from(node.kind == Kind::Real && ranges[id].is_finite() && ranges[id] != point(id));
+            }
+        }
+    });
+    assert!(bounded > 2000, "only {bounded} intervals of reals said anything");
 }
 
 fn pinned(

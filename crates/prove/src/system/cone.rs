@@ -94,6 +94,7 @@ pub(crate) fn cone(tick: &Tick, targets: &[(usize, Target)], whole: bool) -> Sys
     let (mut cone, new) = copy(system, &kept);
     let graph = &mut cone.graph;
     let mut alive = graph.all(assumptions.into_iter().map(&new));
+    cone.assumed = alive;
     let mut reached = vec![graph.bool(false); targets.len()];
     for (position, fault) in faults.into_iter().enumerate() {
         for (reached, _) in reached.iter_mut().zip(targets).filter(|(_, (_, target))| target.matches(fault)) {
@@ -159,7 +160,8 @@ fn copy(system: &System, kept: &[bool]) -> (System, impl Fn(NodeId) -> NodeId + 
         };
     }
     latches.iter_mut().for_each(|latch: &mut Latch| latch.next = moved[latch.next.index()]);
-    (System { graph, latches, inputs, alive, goals: Vec::new(), tick: system.tick }, move |node: NodeId| {
-        moved[node.index()]
-    })
+    (
+        System { graph, latches, inputs, assumed: alive, alive, goals: Vec::new(), tick: system.tick },
+        move |node: NodeId| moved[node.index()],
+    )
 }

@@ -60,6 +60,8 @@ pub(crate) struct System {
     pub graph: Graph,
     pub latches: Vec<Latch>,
     pub inputs: Vec<Input>,
+    /// True in a tick that keeps the assumptions.
+    pub assumed: NodeId,
     /// True in a tick that keeps the assumptions and does not trap.
     pub alive: NodeId,
     pub goals: Vec<Goal>,

@@ -46,6 +46,7 @@ impl System {
             graph,
             latches,
             inputs,
+            assumed: alive,
             alive,
             goals,
             tick: self.tick,

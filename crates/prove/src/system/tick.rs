@@ -103,11 +103,13 @@ impl Tick {
         }
         assumptions.extend(question.assumption.iter().flat_map(|&slot| graph.conjuncts(memory[slot])));
         let alive = graph.bool(true);
-        let system = System { graph, latches, inputs, alive, goals: Vec::new(), tick: model.tick.into() };
+        let system =
+            System { graph, latches, inputs, assumed: alive, alive, goals: Vec::new(), tick: model.tick.into() };
         Tick { system, memory, faults, own_faults, assumptions, clock }
     }
 
-    fn values(&self, memory: &[Word], inputs: &[Word]) -> Vec<i128> {
+    /// Of every node.
+    pub fn values(&self, memory: &[Word], inputs: &[Word]) -> Vec<i128> {
         let System { graph, inputs: own, .. } = &self.system;
         let inputs: Vec<_> =
             own.iter().zip(inputs).map(|(input, &word)| number(graph[input.node].kind, word)).collect();

@@ -70,6 +70,33 @@ fn guards_assumptions_and_parity_make_logic_dead() {
     answers(&system(body), Some(&z3()));
 }
 
+/// The text of each place that may fault, as far as the prover can tell without Z3.
+fn unproved_faults(body: &str) -> Vec<String> {
+    let source = format!("system Known {{\ntick 1 ms\n{}\n}}\n", body.replace(" | ", "\n"));
+    let subject = Subject::new(&source);
+    let findings = subject.decide(&Vec::from_iter(subject.sites()), None, &session(1));
+    assert_proofs_hold(&findings);
+    let sites = subject.step.sites.values().zip(&findings).filter(|(site, _)| site.span.end > site.span.start);
+    let open = sites.filter(|(_, finding)| !matches!(finding, Some(Finding::Unreachable(_))));
+    open.map(|(site, _)| source[site.span.start as usize..site.span.end as usize].into()).collect()
+}
+
+#[test]
+fn intervals_rule_out_the_faults_of_clamps_filters_and_guards() {
+    let body = "input u: real in 0..40 | input d: real in -1..1 | var level: real | var lag: real | var slow: real
+        var ratio: real | var n: int | level = clamp(prev level + (u - 20) * 0.05, 0, 100)
+        lag = prev lag + 0.001 * (level - prev lag) | slow = prev slow - (prev slow - lag) / 50
+        ratio = if d > 0.1 then u / d else 0.0 | n = if prev n < 600000 then prev n + 1 else prev n";
+    assert_eq!(unproved_faults(body), [""; 0]);
+}
+
+#[test]
+fn intervals_leave_the_faults_that_can_happen() {
+    for fault in ["prev y + 2.001 * (u - prev y)", "prev y - 0.001 * (u - prev y)", "if u > 0 then 1 / u else 0.0"] {
+        assert_ne!(unproved_faults(&format!("input u: real in 0..40 | var y: real | y = {fault}")), [""; 0], "{fault}");
+    }
+}
+
 #[test]
 fn a_real_that_is_only_compared_needs_no_z3() {
     let body =
