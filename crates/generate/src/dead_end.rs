@@ -1,9 +1,10 @@
 //! Looks for states in which no inputs keep the assumptions. A proof says nothing of what would have come after one.
 
+use crate::cones::Cones;
 use crate::ledger::{Ledger, Quarry};
 use crate::player::{Clock, Halt, LEAP_COST, Player, Snapshot};
 use crate::search::Search;
-use crate::slice::{Slice, touched};
+use crate::slice::Slice;
 use crate::stage::{Stage, probe};
 use crate::{DeadEnd, Engines, Failure, Job};
 use fastrand::Rng;
@@ -74,23 +75,8 @@ pub(crate) fn find(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<O
 
 /// All that the assumptions depend on.
 fn cone(job: &Job) -> Slice {
-    let model = &job.model;
-    let (tasks, mut writers) =
-        (Vec::from_iter(model.tasks.iter().chain(&model.observers)), vec![Vec::new(); model.signals.len()]);
-    for (at, task) in tasks.iter().enumerate() {
-        model.visit_writes(&task.work, &mut |signal| writers[signal.index()].push(at));
-    }
-    let (mut kept, mut is_taken) = (vec![false; writers.len()], vec![false; tasks.len()]);
-    let mut pending = Vec::from_iter(job.coverage.assumption);
-    while let Some(signal) = pending.pop() {
-        kept[signal.index()] = true;
-        for at in std::mem::take(&mut writers[signal.index()]) {
-            if !std::mem::replace(&mut is_taken[at], true) {
-                pending.extend(touched(model, &tasks[at].work));
-            }
-        }
-    }
-    Slice::new(job, kept)
+    let cone = Cones::new(&job.model).of(Vec::from_iter(job.coverage.assumption), usize::MAX).unwrap_or_default();
+    Slice::new(job, job.model.signals.iter().map(|(id, _)| cone.contains(&id)).collect())
 }
 
 fn add_alarm(model: &mut Model) -> Alarm {

@@ -4,6 +4,7 @@
 //! the prover takes what search leaves, and each witness is simplified and recorded as a [`Test`].
 
 pub mod codes;
+mod cones;
 mod dead_end;
 mod hunt;
 mod job;
@@ -23,6 +24,7 @@ mod stage;
 mod suite;
 #[cfg(test)]
 mod tests;
+mod trunk;
 mod worker;
 
 pub use job::{Aim, DeadEnd, Engines, Failure, Fate, Harvest, Hazard, Job, Proof, Step, Test};

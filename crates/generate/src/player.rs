@@ -18,7 +18,7 @@ pub(crate) const LEAP_COST: u64 = 48;
 /// Roughly how many words are worked through between two looks at the clock.
 const SLICE_WORK: u64 = 1 << 23;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Change {
     /// The first tick with the new value.
     pub tick: u64,

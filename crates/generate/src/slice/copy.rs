@@ -1,134 +1,25 @@
-//! A job cut down to some of its signals, and what it finds in the terms of the whole.
+//! Copies some signals of a job, with their tasks and marks.
 
-use crate::{Aim, Fate, Harvest, Job, Step};
+use super::{assumed, writes_kept};
+use crate::Job;
 use ironbird_coverage::{Coverage, Mark, MarkId, Obligation, Paced};
 use ironbird_ir::Value;
 use ironbird_ir::model::{
     Assignment, Expr, ExprId, ExprKind, GuardProbe, Index, Machine, MachineId, Model, SignalId, State, StateId, Task,
     Transition, Work,
 };
-use ironbird_ir::op::Binary;
 use rustc_hash::FxHashMap;
 
-pub(crate) struct Slice {
-    pub job: Job,
-    /// What each of its signals and marks is in the whole.
-    signals: Vec<SignalId>,
-    pub marks: Vec<MarkId>,
-}
-
-/// Every signal that a task reads or writes.
-pub(crate) fn touched(model: &Model, work: &Work) -> Vec<SignalId> {
-    let mut signals = Vec::new();
-    model.visit_writes(work, &mut |signal| signals.push(signal));
-    model.visit_task_reads(work, &mut |signal, _| signals.push(signal));
-    if let Work::Machine(machine) = *work {
-        model.visit_machines(machine, &mut |_, machine| {
-            let probes =
-                machine.states.iter().flat_map(|&state| model.guard_probes.range((state, 0)..(state, usize::MAX)));
-            signals.extend(probes.filter_map(|(_, probe)| probe.due));
-        });
-    }
-    signals
-}
-
-/// The conditions that a task joins, if it works out the assumptions. A slice takes those that are its own.
-pub(crate) fn assumed(job: &Job, work: &Work) -> Option<Vec<ExprId>> {
-    let Work::Equation(equation) = work else { return None };
-    let mut pending = (Some(equation.target) == job.coverage.assumption).then(|| vec![equation.value])?;
-    let mut conditions = Vec::new();
-    while let Some(expr) = pending.pop() {
-        match job.model.exprs[expr].kind {
-            ExprKind::Binary(Binary::And, a, b) => pending.extend([a, b]),
-            _ => conditions.push(expr),
-        }
-    }
-    Some(conditions)
-}
-
-impl Slice {
-    /// `kept` holds, with each signal, all that its writers touch. The parameters and the assumptions come by themselves.
-    pub fn new(whole: &Job, mut kept: Vec<bool>) -> Slice {
-        let from = &whole.model;
-        whole.coverage.assumption.iter().for_each(|allowed| kept[allowed.index()] = true);
-        add_parameters(whole, &mut kept);
-        let signals: Vec<SignalId> = from.signals.iter().map(|(id, _)| id).filter(|id| kept[id.index()]).collect();
-        let (name, tick, enums, instances) = (from.name.clone(), from.tick, from.enums.clone(), from.instances.clone());
-        let to = Model { name, tick, enums, instances, ..Model::default() };
-        let mut copier = Copier {
-            whole,
-            to,
-            signals: &signals,
-            exprs: FxHashMap::default(),
-            states: Vec::new(),
-            machines: Vec::new(),
-        };
-        copier.copy();
-        let (coverage, marks) = copier.coverage();
-        let earned = whole.earned.iter().filter_map(|mark| marks.binary_search(mark).ok()).collect();
-        let Job { seeks_faults, exports_proofs, seed, budget, .. } = *whole;
-        Slice {
-            job: Job { model: copier.to, coverage, earned, seeks_faults, exports_proofs, seed, budget },
-            signals,
-            marks,
-        }
-    }
-
-    pub fn merge(&self, own: Harvest, whole: &mut Harvest) {
-        let (proofs, hazards) = (whole.proofs.len(), whole.hazards.len());
-        let moved = |fate| match fate {
-            Fate::Unreachable(own) => Fate::Unreachable(own.into_iter().map(|proof| proofs + proof).collect()),
-            fate => fate,
-        };
-        self.marks.iter().zip(own.marks).for_each(|(&mark, fate)| whole.marks[mark] = moved(fate));
-        whole
-            .hazards
-            .extend(own.hazards.into_iter().map(|hazard| crate::Hazard { fate: moved(hazard.fate), ..hazard }));
-        whole.proofs.extend(own.proofs);
-        whole.searched = whole.searched.saturating_add(own.searched);
-        for mut test in own.tests {
-            test.aim = match test.aim {
-                Aim::Mark(mark) => Aim::Mark(self.marks[mark]),
-                Aim::Hazard(hazard) => Aim::Hazard(hazards + hazard),
-            };
-            test.marks.iter_mut().for_each(|mark| *mark = self.marks[*mark]);
-            for step in &mut test.steps {
-                match step {
-                    Step::Set(signal, _) => *signal = self.signals[signal.index()],
-                    Step::Hold(values, _) | Step::Check(values) => {
-                        values.iter_mut().for_each(|(signal, _)| *signal = self.signals[signal.index()]);
-                    }
-                }
-            }
-            whole.tests.push(test);
-        }
-    }
-}
-
-/// Those that the kept signals' initial values and writers read.
-fn add_parameters(whole: &Job, kept: &mut [bool]) {
-    let model = &whole.model;
-    let mut pending: Vec<SignalId> = model.signals.iter().map(|(id, _)| id).filter(|id| kept[id.index()]).collect();
-    for task in
-        model.tasks.iter().chain(&model.observers).filter(|task| writes_kept(model, task, |id| kept[id.index()]))
-    {
-        pending.extend(touched(model, &task.work).into_iter().filter(|&signal| model.signals[signal].is_static()));
-    }
-    let mut seen = vec![false; kept.len()];
-    while let Some(signal) = pending.pop() {
-        kept[signal.index()] = true;
-        if let Some(initial) =
-            model.signals[signal].initial.filter(|_| !std::mem::replace(&mut seen[signal.index()], true))
-        {
-            model.visit_reads(initial, &mut |read, _| pending.push(read));
-        }
-    }
-}
-
-fn writes_kept(model: &Model, task: &Task, is_kept: impl Fn(SignalId) -> bool) -> bool {
-    let mut writes = false;
-    model.visit_writes(&task.work, &mut |signal| writes |= is_kept(signal));
-    writes
+/// With what each mark of the copy is in the whole.
+pub(super) fn copy(whole: &Job, signals: &[SignalId]) -> (Model, Coverage, Vec<MarkId>) {
+    let from = &whole.model;
+    let (name, tick, enums, instances) = (from.name.clone(), from.tick, from.enums.clone(), from.instances.clone());
+    let (to, (exprs, states, machines)) =
+        (Model { name, tick, enums, instances, ..Model::default() }, Default::default());
+    let mut copier = Copier { whole, to, signals, exprs, states, machines };
+    copier.copy();
+    let (coverage, marks) = copier.coverage();
+    (copier.to, coverage, marks)
 }
 
 /// What is kept stays in its order, so that an array stays in one piece.
@@ -141,7 +32,7 @@ struct Copier<'a> {
     exprs: FxHashMap<ExprId, ExprId>,
 }
 
-fn position<T>(kept: &[ironbird_ir::Id<T>], id: ironbird_ir::Id<T>) -> Option<ironbird_ir::Id<T>> {
+pub(super) fn position<T>(kept: &[ironbird_ir::Id<T>], id: ironbird_ir::Id<T>) -> Option<ironbird_ir::Id<T>> {
     kept.binary_search(&id).ok().map(ironbird_ir::Id::new)
 }
 
