@@ -28,13 +28,14 @@ def run(document, tmp_path):
 
 
 VECTORS, SWEEP = 'vectors "a.csv"', 'sweep "a.csv"; run 1 tick; check total < limit'
+REPLAY = 'replay "a.csv"; check total == 0 for 10 ms'
 
 
 @pytest.mark.parametrize(
     ("steps", "table", "expected"),
     [
         (VECTORS, "time,step,totl\n0.01,1,1\n", "column `totl`: it names no signal"),
-        (VECTORS, "time,,total\n0.01,1,1\n", "column ``: it names no signal"),
+        (VECTORS, "time,,total\n0.01,1,1\n", "column 2 has values, but no heading"),
         (VECTORS, "time,step\n0.01,1\n0.015,1\n", "line 3, column `time`: 15 ms is not a multiple of the tick"),
         (VECTORS, "time,step\n0.01,1\n0.01,2\n", "also the time of the row before"),
         (VECTORS, "time,step\n0.02,1\n0.01,2\n", "time runs backwards"),
@@ -47,6 +48,10 @@ VECTORS, SWEEP = 'vectors "a.csv"', 'sweep "a.csv"; run 1 tick; check total < li
         (VECTORS, "time,expected step\n0.01,1\n", "only what the system computes"),
         (VECTORS, "time,total\n", "has no rows"),
         (VECTORS + " { count +- 1 }", "time,total\n0.01,0\n", "expects no number of `count`"),
+        ("sweep step = 1, 9; " + VECTORS, "time,step,total\n0.01,1,1\n", "replaces the swept `step` before any tick"),
+        ("sweep step = 1, 9; " + VECTORS, "time,step\n0,1\n0.02,\n", "replaces the swept `step` before any tick"),
+        (REPLAY, "time,stap\n0,1\n", "has no `step`, but has `stap`"),
+        (REPLAY, "time,Rig.Step [bar]\n0,1\n", "has no `step`, but has `Rig.Step [bar]`"),
         (SWEEP, "step,limit,stp\n1,2,3\n", "column `stp`: it names no signal"),
         (SWEEP, "step,limit\n1,2\n,2\n", "line 3, column `step`: the cell has no value"),
         (SWEEP, "total,limit\n1,2\n", "the system computes this signal"),
@@ -85,8 +90,10 @@ def test_a_trace_serves_as_vectors(run, document, tmp_path):
     assert run(VECTORS, trace.read_text())["cases"][0]["ticks"] == 9
 
 
-@pytest.mark.parametrize(("tolerance", "exit_code"), [("0.5 degC", 1), ("9 degF", 0), ("8 degF", 1), ("5 K", 0)])
-def test_a_tolerance_with_its_own_unit_is_a_difference(document, tmp_path, tolerance, exit_code):
+@pytest.mark.parametrize(
+    ("tolerance", "exit_code"), [("0.5 degC", 1), ("9 degF", 0), ("8 degF", 1), ("5 K", 0), ("2%", 0), ("1.5 %", 1)]
+)
+def test_a_tolerance_with_its_own_unit_is_a_difference_or_a_share(document, tmp_path, tolerance, exit_code):
     source = 'system S { tick 1 s; output y: real [K]; y = 300 }\nscenario "V" { vectors "a.csv" }\n'
     (tmp_path / "s.ib").write_text(source)
     (tmp_path / "a.csv").write_text(f"time,y,y tol\n1,304.9,{tolerance}\n")
@@ -137,3 +144,40 @@ def test_a_cell_merged_over_rows_counts_in_each(run, tmp_path):
         book.save(tmp_path / "a.xlsx")
         run('vectors "a.xlsx"', exit_code=exit_code)
         book.active.unmerge_cells(cells)
+
+
+def test_a_sweep_holds_until_the_table_takes_over(run):
+    cases = run("sweep step = 1, 9; " + VECTORS, "time,step,total\n0.01,,1\n0.02,0,1\n", exit_code=1)["cases"]
+    assert [case["verdict"] for case in cases] == ["passed", "failed"]
+
+
+def test_a_heading_merged_over_a_row_of_groups_names_its_column(run, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["time", "Inputs", "Expected", "count"], [None, "step", "total"], [0.01, 1, 1, 99]]:
+        book.active.append(row)
+    book.active.merge_cells("A1:A2")
+    book.active.merge_cells("D1:D2")
+    book.save(tmp_path / "a.xlsx")
+    [mismatch] = run('vectors "a.xlsx"', exit_code=1)["cases"][0]["steps"][0]["mismatches"]
+    assert mismatch == "`a.xlsx` row 3, column `count`: expected 99, found 1"
+
+
+@pytest.mark.parametrize(("beside", "exit_code"), [([99], 2), (["checked"], 0), ([None, 99], 0)])
+def test_values_that_adjoin_a_sheets_table_need_a_heading(run, tmp_path, beside, exit_code):
+    book = openpyxl.Workbook()
+    for row in [["time", "step", "total"], [0.01, 1, 1, *beside], [0.02, 1, 2]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    run('vectors "a.xlsx"', exit_code=exit_code)
+
+
+@pytest.mark.parametrize(
+    ("shown", "value"), [('0 "kPa"', 200), ('0.0\\ "bar"', 2), ('0 "bottles"', 2), ('0," kPa"', 2)]
+)
+def test_a_unit_in_a_cells_format_counts(run, tmp_path, shown, value):
+    book = openpyxl.Workbook()
+    for row in [["time", "step", "total"], [0.01, value, 2]]:
+        book.active.append(row)
+    book.active["B2"].number_format = shown
+    book.save(tmp_path / "a.xlsx")
+    run('vectors "a.xlsx"')

@@ -19,6 +19,22 @@ pub fn key(name: &str) -> String {
     name.chars().filter(|&c| !c.is_whitespace() && !matches!(c, '_' | '-' | '`')).flat_map(char::to_lowercase).collect()
 }
 
+/// Whether a heading says that its column is meant for people.
+pub fn is_remark(heading: &str) -> bool {
+    const REMARKS: [&str; 7] = ["note", "notes", "comment", "comments", "description", "remark", "remarks"];
+    REMARKS.contains(&key(heading).as_str())
+}
+
+/// Whether a heading misses a name by one slip of a letter, or only by a qualifier such as `Vehicle.`.
+pub fn nearly_names(heading: &str, name: &str) -> bool {
+    let last = |text: &str| key(text.rsplit('.').next().unwrap_or(text));
+    let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
+    let (heading, is_plain) = (without_unit(heading), |text: &str| !text.contains('.'));
+    let is_slip =
+        name.len() > 3 && digits(heading) == digits(name) && strsim::osa_distance(&key(heading), &key(name)) <= 1;
+    is_slip || (is_plain(heading) != is_plain(name) && last(heading) == last(name))
+}
+
 /// Each way to read a heading as a name and a unit. `der(h)` and `gains[2]` may well be whole names.
 pub(crate) fn readings(heading: &str) -> Vec<(&str, Option<&str>, Likeness)> {
     let mut readings = vec![(heading, None, Likeness::Exact)];

@@ -154,7 +154,7 @@ pub fn is_known(text: &str) -> bool {
 
 /// Whether the text says that there is no unit.
 pub fn is_none(text: &str) -> bool {
-    ["", "-", "–", "--", "1", "0/1", "none", "bool", "boolean", "enum"]
+    ["", "-", "–", "--", "1", "0/1", "none", "bool", "boolean", "enum", "unit", "units"]
         .iter()
         .any(|word| word.eq_ignore_ascii_case(text))
 }

@@ -32,7 +32,7 @@ ironbird_diagnostic::codes! {
         "`record` takes channels, signals and machines, and a name that is safe as that of a file.";
     BAD_REPLAY = "IB1913":
         "A replay needs a sample of each input that it drives, and finite values. \
-         It makes at most 10,000,000 changes.";
+         It makes at most 10,000,000 changes. A column that nearly names an input has to be listed, or left out, in braces.";
     NO_TICK_FOLLOWS = "IB1914":
         "`record` and `replay` run no tick themselves. They go on while the steps after them do.";
     REPLAY_IS_CUT = "IB1915":

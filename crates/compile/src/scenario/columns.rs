@@ -14,8 +14,6 @@ use ironbird_ir::model::{Role, SignalId, Type};
 use ironbird_syntax::ast;
 use std::sync::Arc;
 
-const REMARKS: [&str; 7] = ["note", "notes", "comment", "comments", "description", "remark", "remarks"];
-
 /// A column, the signal that it names, and what the spelling that matched says of it.
 pub(super) type Claim<T> = (Column, SignalId, T);
 
@@ -89,10 +87,15 @@ impl Builder<'_> {
     pub(super) fn unclaimed(&self, table: &Table, position: usize) -> Result<(), Diagnostic> {
         let heading = table.header.headings[position].as_str();
         let is_blank = || (0..table.lines.len()).all(|row| table.text(row, position) == Ok(""));
-        let is_remark = heading.starts_with('#') || REMARKS.contains(&names::key(heading).as_str());
         // A table library writes its rows' numbers first, without a heading.
+        let is_remark = heading.starts_with('#') || names::is_remark(heading);
         if is_remark || heading == TICK_COLUMN || (heading.is_empty() && (position == 0 || is_blank())) {
             return Ok(());
+        }
+        if heading.is_empty() {
+            let message = format!("`{}` column {} has values, but no heading", table.header.file, position + 1);
+            return Err(Diagnostic::error(UNKNOWN_COLUMN, message)
+                .hint("name its signal, or head it `#` to have it left alone"));
         }
         let known = self.nameable().map(|signal| self.model.signals[signal].name.as_str());
         let error = Diagnostic::error(UNKNOWN_COLUMN, "it names no signal")

@@ -5,6 +5,7 @@ use crate::builder::Builder;
 use crate::codes::NOT_FREE;
 use crate::report::{Checked, duplicate, error, gather, warning};
 use ironbird_diagnostic::{Diagnostic, Span};
+use ironbird_formats::names;
 use ironbird_formats::quantity::Quantity;
 use ironbird_formats::recording::{Batch, Contents, Options, Receiver, Wanted};
 use ironbird_ir::model::{SignalId, Type};
@@ -12,7 +13,7 @@ use ironbird_ir::scenario::recording::{Replay, Track};
 use ironbird_ir::scenario::{Action, Scenario};
 use ironbird_ir::{Word, format_duration};
 use ironbird_syntax::ast;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// For all the signals of one step together.
 const CHANGE_LIMIT: usize = 10_000_000;
@@ -73,7 +74,9 @@ impl Builder<'_> {
         let read = self.resources.recording(span.file, path, &wanted, &options, &mut found);
         self.placed(read.map_err(without_options), span)?;
 
-        let present = found.contents.map(|contents| contents.present).unwrap_or_default();
+        let (present, names) = found.contents.map(|contents| (contents.present, contents.names)).unwrap_or_default();
+        let absent = wanted.iter().zip(&present).filter(|(_, is_present)| !**is_present).map(|(wanted, _)| wanted);
+        self.refuse_near_miss(absent.collect(), &names, &written.file)?;
         let empty = (0..present.len()).find(|&at| present[at] && found.changes[at].is_empty());
         let problem = match empty {
             _ if found.count > CHANGE_LIMIT => {
@@ -90,6 +93,25 @@ impl Builder<'_> {
             }
         };
         self.refuse(error(BAD_REPLAY, span, format!("`{path}` {problem}")))
+    }
+
+    /// An input whose column is misspelt would keep its value, and the case would pass on that.
+    fn refuse_near_miss(&mut self, absent: Vec<&Wanted>, columns: &[String], file: &ast::Text) -> Checked<()> {
+        if absent.is_empty() {
+            return Ok(());
+        }
+        let known = self.model.signals.values().map(|signal| &signal.name).chain(self.channels.by_name.keys());
+        let known: FxHashSet<String> = known.map(|name| names::key(name)).collect();
+        for column in columns.iter().filter(|column| !known.contains(&names::key(names::without_unit(column)))) {
+            if let Some(name) =
+                absent.iter().map(|one| &one.quantity.name).find(|name| names::nearly_names(column, name))
+            {
+                let message = format!("`{}` has no `{name}`, but has `{column}`", file.value);
+                let hint = format!("list the inputs in braces, with `{name} = \"{column}\"` if that is meant");
+                return self.refuse(error(BAD_REPLAY, file.span, message).hint(hint));
+            }
+        }
+        Ok(())
     }
 
     /// What lies in the rest of a recording is never tested.

@@ -137,6 +137,11 @@ impl<'a> Builder<'a> {
                 let is_at_once = |track: &&Track| track.changes.first().is_some_and(|&(tick, _)| tick == 1);
                 replay.tracks.iter().filter(is_at_once).map(|track| track.signal).collect()
             }
+            Action::Vectors(vectors) => {
+                let early = vectors.ticks.partition_point(|&tick| tick <= 1);
+                let at_once = vectors.stimuli.iter().filter(|column| column.cells[..early].iter().any(Option::is_some));
+                at_once.map(|column| column.signal).collect()
+            }
             &Action::Inject { signal, .. } if draft.unseen.remove(&signal) => {
                 return draft.masked.push((signal, instruction.span));
             }

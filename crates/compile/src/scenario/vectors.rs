@@ -7,7 +7,7 @@ use crate::expr::Place;
 use crate::report::{Checked, error, gather};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_formats::codes::BAD_VECTORS;
-use ironbird_formats::quantity::Quantity;
+use ironbird_formats::quantity::{Decoder, Quantity};
 use ironbird_formats::table::{self, Table};
 use ironbird_ir::model::{Role, SignalId, Type};
 use ironbird_ir::scenario::vectors::{Column, Expectation, Vectors};
@@ -133,27 +133,28 @@ impl Builder<'_> {
         column: &table::Column,
         signal: SignalId,
     ) -> Result<(), Diagnostic> {
-        let mut quantity = Quantity::of(&self.model, signal);
+        let quantity = Quantity::of(&self.model, signal);
         let expected = vectors.expectations.iter_mut().find(|expected| expected.column.signal == signal);
         let Some(expected) = expected.filter(|_| is_numeric(quantity.ty)) else {
             let error = Diagnostic::error(BAD_VECTORS, format!("the table expects no number of `{}`", quantity.name));
             return Err(table.header.in_column(column.position, error));
         };
-        let percent = Some("%");
-        let is_relative =
-            quantity.ty == Type::Real && column.unit.as_deref() == percent && quantity.unit.as_deref() != percent;
-        if is_relative {
-            quantity.unit = Some("1".into());
-        }
+        let (is_real, percent) = (quantity.ty == Type::Real, Some("%"));
+        let can_be_relative = is_real && quantity.unit.as_deref() != percent;
+        let all_relative = can_be_relative && column.unit.as_deref() == percent;
+        let share = Quantity { unit: Some("1".into()), ..quantity.clone() };
+        let relative = Decoder::new(share, percent)?;
         let mut column = column.clone();
         if column.unit.is_none() {
             column.unit = table.header.find(&quantity.name)?.and_then(|values| values.unit);
         }
-        let is_real = quantity.ty == Type::Real;
-        let decoder = table.header.decoder(&column, quantity)?.of_differences();
+        let absolute = (!all_relative).then(|| table.header.decoder(&column, quantity)).transpose()?;
+        let absolute = absolute.map(Decoder::of_differences);
         expected.tolerances.resize(table.lines.len(), 0);
         for (row, tolerance) in expected.tolerances.iter_mut().enumerate() {
-            let Some(word) = table.value(row, column.position, &decoder)? else { continue };
+            let is_relative = all_relative || (can_be_relative && table.text(row, column.position)?.ends_with('%'));
+            let decoder = absolute.as_ref().filter(|_| !is_relative).unwrap_or(&relative);
+            let Some(word) = table.value(row, column.position, decoder)? else { continue };
             if (word as i64) < 0 || (is_real && f64::from_bits(word).is_infinite()) {
                 let error = Diagnostic::error(BAD_VECTORS, "a tolerance cannot be negative or infinite");
                 return Err(table.in_cell(row, column.position, error));

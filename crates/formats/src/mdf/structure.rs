@@ -166,7 +166,7 @@ impl Mdf {
             .ok_or_else(|| bad_mdf(format!("group {group} has no time channel")).hint("name one with `--time`"))
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         self.channels.iter().map(|channel| channel.name.as_str())
     }
 }

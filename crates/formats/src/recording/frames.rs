@@ -121,7 +121,7 @@ impl<'a, R: Read> Frames<'a, R> {
     }
 
     pub fn contents(&self) -> Contents {
-        Contents { present: self.present.clone(), is_trace: false }
+        Contents { present: self.present.clone(), names: Vec::new(), is_trace: false }
     }
 
     pub fn fill(&mut self, batch: &mut Batch) -> Result<(), Diagnostic> {

@@ -54,6 +54,8 @@ pub struct Options {
 pub struct Contents {
     /// For each wanted signal, whether the recording has it.
     pub present: Vec<bool>,
+    /// Of all its columns or channels.
+    pub names: Vec<String>,
     /// It is a simulation's trace, whose first row is no sample but the initial values.
     pub is_trace: bool,
 }
@@ -142,6 +144,7 @@ fn read_mdf(file: File, wanted: &[Wanted], options: &Options, receiver: &mut dyn
     let mut samples = mdf.samples(wanted, options.time.as_deref())?;
     let contents = Contents {
         present: wanted.iter().map(|wanted| wanted.names().any(|name| mdf.has(name))).collect(),
+        names: mdf.names().map(Into::into).collect(),
         is_trace: false,
     };
     let mut cells = vec![Cell::Absent; wanted.len()];

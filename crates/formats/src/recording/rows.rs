@@ -48,8 +48,9 @@ impl<'a> Rows<'a> {
     }
 
     pub fn contents(&self) -> Contents {
-        let is_trace = self.reader.header.headings.iter().any(|heading| heading == TICK_COLUMN);
-        Contents { present: self.columns[1..].iter().map(Option::is_some).collect(), is_trace }
+        let names = self.reader.header.headings.clone();
+        let is_trace = names.iter().any(|heading| heading == TICK_COLUMN);
+        Contents { present: self.columns[1..].iter().map(Option::is_some).collect(), names, is_trace }
     }
 
     pub fn fill(&mut self, batch: &mut Batch) -> Result<(), Diagnostic> {

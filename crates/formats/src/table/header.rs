@@ -37,7 +37,9 @@ impl Header {
         let bare = |unit: String| {
             names::bracketed(&unit).filter(|(name, _)| name.is_empty()).map_or(unit.as_str(), |(_, unit)| unit).into()
         };
-        let units = units.map(texts).unwrap_or_default().into_iter().map(bare).collect();
+        let mut units: Vec<String> = units.map(texts).unwrap_or_default().into_iter().map(bare).collect();
+        // A heading may be merged over both rows.
+        units.iter_mut().zip(&headings).filter(|(unit, heading)| unit == heading).for_each(|(unit, _)| unit.clear());
         let index = Index::of_headings(headings.iter().map(String::as_str));
         Self { file: file.into(), headings, units, index, row_word }
     }

@@ -54,10 +54,12 @@ pub(super) fn find(rows: &[Row], expected: &HashSet<String>) -> Option<Layout> {
     let extent = rows[header].extent();
     let fitting =
         rows[header..].iter().filter(|row| extent > 1 && row.ends.len() > 1 && row.extent() <= extent).count();
-    // A title may hold a word such as `A`, so a row above counts only if it is nothing but units.
+    // A title may hold a word such as `A`, so in a row above one unit is not enough, unless it leads the row.
     let above = header.checked_sub(1).filter(|&at| {
-        let is_whole = |row: &Row| row.extent() > 1 && row.filled().all(|cell| is_unit(cell) || unit::is_none(cell));
-        is_whole(&rows[at]) && is_units(rows, at)
+        let (row, fits) = (&rows[at], |cell: &&str| is_unit(cell) || unit::is_none(cell));
+        let fitting = row.filled().filter(fits).count();
+        let is_likely = fitting > 1 || fitting == row.filled().count() || row.cell(0).is_some_and(is_unit);
+        (2..=extent).contains(&row.extent()) && is_likely && is_units(rows, at)
     });
     let units = Some(header + 1).filter(|&at| at < rows.len() && is_units(rows, at)).or(above);
     Some(Layout { header, units, known: known(&rows[header]), fitting })

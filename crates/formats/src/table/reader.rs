@@ -1,6 +1,7 @@
 //! Opens a table, whatever its format and dialect, and streams the rows below its header.
 
 use super::layout::{self, Layout};
+use super::row::is_value;
 use super::sheet::{self, Sheet};
 use super::text::Text;
 use super::{Header, Row, bad_table, within};
@@ -120,9 +121,14 @@ impl<'a> Reader<'a> {
             return Err(error.hint(format!("say which, as in `{file}#{first}`")));
         }
         let (layout, sheet) = sheets.pop().ok_or_else(no_header)?;
-        let Sheet { rows, uncalculated, .. } = &sheet;
-        let header = Header::new(file, "row", &rows[layout.header], layout.units.map(|at| &rows[at]));
+        let Sheet { mut rows, uncalculated, .. } = sheet;
+        let mut header = Header::new(file, "row", &rows[layout.header], layout.units.map(|at| &rows[at]));
         let names = rows[layout.header].clone();
+        rows.drain(..=layout.end());
+        // Words beside the table are remarks, but values that adjoin it are a column without a heading.
+        if rows.iter().any(|row| !row.is_comment() && row.cell(names.extent()).is_some_and(is_value)) {
+            header.headings.push(String::new());
+        }
         // It would read as an empty cell, which expects nothing.
         let is_in_table = |&&(line, column): &&(u64, usize)| line >= names.line && column < header.headings.len();
         if let Some(&(line, column)) = uncalculated.iter().find(is_in_table) {
@@ -130,7 +136,6 @@ impl<'a> Reader<'a> {
             let error = bad_table(format!("the formula in row {line}, column `{heading}` was saved without its value"));
             return Err(error.hint("open the workbook in a spreadsheet program, and save it again"));
         }
-        let rows = sheet.rows_from(layout.end() + 1)?;
         Ok(Self { header, notation: Notation::POINT, source: Source::Sheet(rows.into_iter()), names })
     }
 
@@ -148,8 +153,14 @@ impl<'a> Reader<'a> {
                 return Ok(false);
             }
             let (extent, width) = (row.extent(), self.header.headings.len());
-            if extent == 0 || row.is_comment() || (row.bytes == self.names.bytes && row.ends == self.names.ends) {
+            let is_comment = row.is_comment() && !(names::is_remark(&self.header.headings[0]) && row.has_values());
+            if extent == 0 || is_comment || (row.bytes == self.names.bytes && row.ends == self.names.ends) {
                 continue;
+            }
+            if matches!(&self.source, Source::Text(text) if row.has_ditto(text.separator)) {
+                let message =
+                    format!("`{}` line {} has a lone `\"`, which quotes the next row", self.header.file, row.line);
+                return Err(bad_table(message).hint("write the text out, or leave the cell empty"));
             }
             // In a sheet a remark beside the table shifts nothing.
             if extent > width && matches!(self.source, Source::Text(_)) {

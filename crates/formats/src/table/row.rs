@@ -42,7 +42,17 @@ impl Row {
     }
 
     pub(super) fn has_values(&self) -> bool {
-        self.filled().any(|cell| is_number(cell) || (cell.len() > 3 && read_bool(cell).is_some()))
+        self.filled().any(is_value)
+    }
+
+    /// Whether a quote that stood alone in its cell, as a ditto mark does, has taken in the line after it.
+    pub(super) fn has_ditto(&self, separator: u8) -> bool {
+        let swallows = |cell: &[u8]| {
+            cell.first().is_some_and(|first| [b'\r', b'\n', separator].contains(first))
+                && cell.iter().any(|byte| matches!(byte, b'\r' | b'\n'))
+                && cell.iter().filter(|&&byte| byte == separator).count() + 1 >= self.ends.len().max(2)
+        };
+        (0..self.ends.len()).any(|column| swallows(self.raw(column)))
     }
 
     /// A line that starts with `#`, unless that begins a value such as `#12` or `#N/A`.
@@ -50,6 +60,10 @@ impl Row {
         let first = self.raw(0);
         first.starts_with(b"# ") || (first.starts_with(b"#") && self.extent() == 1 && first != b"#N/A")
     }
+}
+
+pub(super) fn is_value(cell: &str) -> bool {
+    is_number(cell) || (cell.len() > 3 && read_bool(cell).is_some())
 }
 
 pub(super) fn is_number(cell: &str) -> bool {

@@ -1,10 +1,12 @@
 //! The rows of a workbook's sheet, as text.
 
 use super::{Row, bad_table};
+use crate::unit;
 use calamine::{DataRef, Dimensions, ExcelDateTime, Reader, SheetVisible, Xlsx};
 use ironbird_diagnostic::Diagnostic;
 use std::collections::BTreeMap;
 use std::io::Cursor;
+use std::rc::Rc;
 
 /// Of all the sheets that are read. Text counts each time that a cell holds it.
 const MAX_CELLS: usize = 50_000_000;
@@ -17,31 +19,6 @@ pub(super) struct Sheet {
     pub rows: Vec<Row>,
     /// The row and column of each formula that was saved without its value.
     pub uncalculated: Vec<(u64, usize)>,
-    /// The cells that are merged over several rows, the highest last.
-    merged: Vec<Dimensions>,
-}
-
-impl Sheet {
-    /// The rows from one on. A merged cell is saved in its first row alone, and is meant in all.
-    pub fn rows_from(mut self, first: usize) -> Result<Vec<Row>, Diagnostic> {
-        self.rows.drain(..first);
-        let (mut spanning, mut size) = (BTreeMap::new(), Size::default());
-        for row in &mut self.rows {
-            while let Some(cell) = self.merged.pop_if(|cell| u64::from(cell.start.0) < row.line) {
-                let (column, is_its_row) = (cell.start.1 as usize, u64::from(cell.start.0) + 1 == row.line);
-                let text = row.cell(column).filter(|text| is_its_row && !text.is_empty());
-                spanning.extend(text.map(|text| (column, (u64::from(cell.end.0) + 1, text.to_owned()))));
-            }
-            spanning.retain(|_, (last, _)| *last >= row.line);
-            let Some((&last, _)) = spanning.last_key_value() else { continue };
-            let own = std::mem::replace(row, Row { line: row.line, ..Row::default() });
-            for column in 0..own.ends.len().max(last + 1) {
-                row.push(spanning.get(&column).map_or(own.cell(column).unwrap_or_default(), |(_, text)| text));
-            }
-            size.add(row.ends.len(), row.bytes.len())?;
-        }
-        Ok(self.rows)
-    }
 }
 
 /// Each visible sheet, or the one named.
@@ -88,17 +65,17 @@ fn too_large(why: &str) -> Diagnostic {
 }
 
 fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, size: &mut Size) -> Result<Sheet, Diagnostic> {
-    let mut merged = workbook.merge_cells_by_sheet_name(name).map_err(damaged)?;
-    merged.retain(|cell| cell.end.0 > cell.start.0);
-    merged.sort_by_key(|cell| std::cmp::Reverse(cell.start));
-    let percentages = percentages(workbook, name)?;
+    let units = shown_units(workbook, name)?;
+    let merged = workbook.merge_cells_by_sheet_name(name).map_err(damaged)?;
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
     let (mut rows, mut uncalculated) = (Vec::<Row>::new(), Vec::new());
     while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
         let (line, column, mut text) = (u64::from(cell.pos.0) + 1, cell.pos.1 as usize, text(&cell.value));
-        if percentages.binary_search(&cell.pos).is_ok() {
+        match units.binary_search_by_key(&cell.pos, |&(position, _)| position).map(|at| &units[at].1) {
             // Through the text, since multiplying would round.
-            text = format!("{text}e2").parse().map_or(text, |percent: f64| format!("{percent}%"));
+            Ok(Shown::Percent) => text = format!("{text}e2").parse().map_or(text, |percent: f64| format!("{percent}%")),
+            Ok(Shown::With(unit)) => text = format!("{text} {unit}"),
+            Err(_) => {}
         }
         if cell.formula.is_some() && cell.value == DataRef::Empty {
             uncalculated.push((line, column));
@@ -116,30 +93,67 @@ fn read_sheet(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, size: &mut Size) -
         (0..gap).for_each(|_| row.push(""));
         row.push(&text);
     }
-    Ok(Sheet { name: name.into(), rows, uncalculated, merged })
+    spread(&mut rows, merged, size)?;
+    Ok(Sheet { name: name.into(), rows, uncalculated })
 }
 
-/// The cells that hold 0.95 and show 95%, in order.
-fn percentages(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<(u32, u32)>, Diagnostic> {
+/// A cell that is merged over several rows is saved in the first alone, and is meant in all.
+fn spread(rows: &mut [Row], mut merged: Vec<Dimensions>, size: &mut Size) -> Result<(), Diagnostic> {
+    merged.retain(|cell| cell.end.0 > cell.start.0);
+    merged.sort_by_key(|cell| std::cmp::Reverse(cell.start));
+    let mut spanning = BTreeMap::new();
+    for row in rows {
+        while let Some(cell) = merged.pop_if(|cell| u64::from(cell.start.0) < row.line) {
+            let (column, is_its_row) = (cell.start.1 as usize, u64::from(cell.start.0) + 1 == row.line);
+            let text = row.cell(column).filter(|text| is_its_row && !text.is_empty());
+            spanning.extend(text.map(|text| (column, (u64::from(cell.end.0) + 1, text.to_owned()))));
+        }
+        spanning.retain(|_, (last, _)| *last >= row.line);
+        let Some((&last, _)) = spanning.last_key_value() else { continue };
+        let own = std::mem::replace(row, Row { line: row.line, ..Row::default() });
+        for column in 0..own.ends.len().max(last + 1) {
+            row.push(spanning.get(&column).map_or(own.cell(column).unwrap_or_default(), |(_, text)| text));
+        }
+        size.add(row.ends.len() - own.ends.len(), row.bytes.len().saturating_sub(own.bytes.len()))?;
+    }
+    Ok(())
+}
+
+/// What a cell's format adds to its number.
+#[derive(Clone)]
+enum Shown {
+    /// It holds 0.95 and shows 95%.
+    Percent,
+    With(Rc<str>),
+}
+
+type Position = (u32, u32);
+
+/// In the order of the cells.
+fn shown_units(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<(Position, Shown)>, Diagnostic> {
     let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
-    let formats = cells.styles().iter().map(|style| style.number_format.as_ref());
-    let scaled: Vec<_> = formats.map(|format| format.is_some_and(|format| is_percent(&format.format_code))).collect();
+    let shown: Vec<_> = cells.styles().iter().map(|style| shown(&style.number_format.as_ref()?.format_code)).collect();
     let (mut found, mut size) = (Vec::new(), Size::default());
-    let is_worth_reading = scaled.contains(&true);
+    let is_worth_reading = shown.iter().any(Option::is_some);
     while is_worth_reading && let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
-        if scaled.get(style) == Some(&true) && matches!(cell.get_value(), DataRef::Int(_) | DataRef::Float(_)) {
+        if let (Some(Some(shown)), DataRef::Int(_) | DataRef::Float(_)) = (shown.get(style), cell.get_value()) {
             size.add(1, 0)?;
-            found.push(cell.get_position());
+            found.push((cell.get_position(), shown.clone()));
         }
     }
-    found.sort_unstable();
+    found.sort_unstable_by_key(|&(position, _)| position);
     Ok(found)
 }
 
-/// A sign in quotes, or after `\`, `_` or `*`, is mere text.
-fn is_percent(format: &str) -> bool {
+/// A percent sign in quotes, or after `\`, `_` or `*`, is mere text. A comma after the digits shows thousands.
+fn shown(format: &str) -> Option<Shown> {
     let mut unquoted = format.split('"').step_by(2);
-    unquoted.any(|part| part.match_indices('%').any(|(at, _)| !part[..at].ends_with(['\\', '_', '*'])))
+    if unquoted.any(|part| part.match_indices('%').any(|(at, _)| !part[..at].ends_with(['\\', '_', '*']))) {
+        return Some(Shown::Percent);
+    }
+    let (digits, unit) = format.split(';').next()?.strip_suffix('"')?.rsplit_once('"')?;
+    let is_scaled = digits.trim_end_matches([' ', '\\']).ends_with(',');
+    (!is_scaled && unit::is_known(unit.trim())).then(|| Shown::With(unit.trim().into()))
 }
 
 fn text(value: &DataRef) -> String {

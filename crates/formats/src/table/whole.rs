@@ -108,6 +108,10 @@ mod tests {
             "Exported by a logger, version two, on Monday\rtime_ms, oil_pressure (mbar)\r0, 1500\r70, 7250\r",
             "# time,oil_pressure\n0,\"1,5\",\n# paused\n70 ms,\"7,25\",\n",
             "sep=;\ntime;oil_pressure;note\n[s];[mbar];\n0,0;1.500;a, b\n0,07;7.250;\"c\nd\"\n",
+            "ms,mbar,counts,raw\ntime,oil_pressure,adc,word\n0,1500,1,1\n70,7250,1,1\n",
+            "Unit,mbar\ntime,oil_pressure\n0,1500\n0.07,7250\n",
+            "Bench,A\ntime,oil_pressure\n0,1.5\n0.07,7.25\n",
+            "note,time,oil_pressure\n# of pumps is 2,0,1.5\n# paused\n,0.07,7.25\n",
             ",time,oil_pressure\n0,00:00:00,1.5\n,time,oil_pressure\n1,00:00:00.07,7.25\n",
         ] {
             assert_eq!(read(text), Ok((vec![0, 70_000_000], vec![1.5, 7.25])), "{text}");
@@ -123,6 +127,8 @@ mod tests {
             ("time,oil_pressure [V]\n0,1\n", "V and bar measure different things"),
             ("time,oil_pressure,note\n0,1,\"a\n1,9,b\n", "line 2 opens a quote"),
             ("time,Oil Pressure,OilPressure\n0,1,2\n", "could be `Oil Pressure` (column 2) or"),
+            ("time,oil_pressure,note\n0,1,\"\n1,9,\"\n", "line 2 has a lone `\"`"),
+            ("time,note,oil_pressure\n0,\",1\n1,\",9\n", "line 2 has a lone `\"`"),
             ("0,1\n1,2\n", "no row of column names"),
             ("", "no row of column names"),
         ] {

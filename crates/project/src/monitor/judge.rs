@@ -112,7 +112,7 @@ fn consume(
     cancel: &AtomicBool,
     seen: &mut Seen,
 ) -> Result<(), Fault> {
-    let Ok(Message::Begin(Contents { present, mut is_trace })) = messages.recv() else { return Ok(()) };
+    let Ok(Message::Begin(Contents { present, mut is_trace, .. })) = messages.recv() else { return Ok(()) };
     let columns: Vec<_> = (0..present.len()).filter(|&column| present[column]).collect();
     let signals: Vec<_> = columns.iter().map(|&column| subject.signals[column]).collect();
     let options = ironbird_monitor::Options { robustness: subject.robustness, ..Default::default() };

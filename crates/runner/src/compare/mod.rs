@@ -10,7 +10,7 @@ pub(crate) use recording::{Outputs, Recorder, Recording};
 use crate::Options;
 use crate::lane::Lane;
 use ironbird_ir::comparison::Comparison;
-use ironbird_ir::foreign::Flow;
+use ironbird_ir::foreign::{Flow, Implementation};
 use ironbird_ir::format_duration;
 use ironbird_ir::model::{ForeignPart, ForeignPort, Model, SignalId};
 use ironbird_ir::outcome::{Outcome, StepStatus, Verdict};
@@ -85,7 +85,11 @@ fn has_stepped(model: &Model, scenario: &Scenario, part: &ForeignPart, outcome: 
     let around = std::iter::successors(Some(part.instance), |&inner| model.instances[inner].parent);
     let switches: Vec<_> = around.filter_map(|instance| model.stop_switches.get(&instance)).collect();
     let stops = |step: &Instruction| matches!(&step.action, Action::Stop { switch, .. } if switches.contains(&switch));
-    outcome.ticks >= (model.instances[part.instance].period / model.tick) as u64
+    let first = match &part.implementation {
+        Implementation::C(code) => code.steps.iter().map(|step| step.first).min().unwrap_or(1),
+        Implementation::Fmu { .. } => 1,
+    };
+    outcome.ticks / (model.instances[part.instance].period / model.tick) as u64 >= first
         && !scenario.instructions.iter().any(stops)
 }
 
