@@ -129,6 +129,41 @@ def test_independent_parts_are_searched_apart_unless_one_needs_inputs(document, 
     assert all(re.search(r"set b.level0 = [1-9]", test) for test in tests) != apart
 
 
+def fleet(extra=""):
+    """Enough lamps to be searched in several regions, all fed by one input and one machine."""
+    lamp = """component Lamp {
+      input power: bool; input dim: int in 0..9; input press: bool; output lit: bool
+      machine M {
+        state Off { lit = false; when power and press and dim > 2 -> On }
+        state On { lit = true; when dim > 9 -> Off; when not power or dim == 0 -> Off }
+      }
+    }"""
+    lamps = "".join(f"part l{i}: Lamp; l{i}.power = Mode.Run; l{i}.dim = dim\n" for i in range(96))
+    mode = "machine Mode { state Sleep { when key -> Run }; state Run { after 30 ms when not key -> Sleep } }"
+    return f"{lamp}\nsystem Car {{ tick 10 ms; input key: bool; input dim: int in 0..9\n{mode}\n{lamps}{extra} }}\n"
+
+
+def generate_for_fleet(document, tmp_path, extra, exit_code):
+    (tmp_path / "car.ib").write_text(fleet(extra))
+    done = document("generate", "--cover", "transition,mcdc", "--budget", "300s", exit_code=exit_code)
+    assert (done["counts"]["covered"], done["counts"]["unknown"], done["diagnostics"]) == (96 * 7 + 5, 0, [])
+    return done, (tmp_path / "generated" / "transition-mcdc.ib").read_text()
+
+
+def test_parts_that_share_a_few_signals_are_searched_apart_within_the_assumptions(document, tmp_path):
+    done, text = generate_for_fleet(document, tmp_path, "assume l95.lit => dim != 3", 0)
+    assert all(len(set(re.findall(r"\bl(\d+)\.lit", test))) < 48 for test in text.split("\nscenario"))
+    (tmp_path / "kept.ib").write_text('requirement "Kept" { always(not (l95.lit and dim == 3)) }\n')
+    scores = document("run", "--coverage", "transition,mcdc")["coverage"]["criteria"].values()
+    assert sum(score["covered"] for score in scores) == done["counts"]["covered"]
+
+
+def test_a_test_that_makes_another_region_fault_is_made_anew(document, tmp_path):
+    share = "var share: int; share = if l95.lit or dim < 3 or dim == 7 then 0 else 1 div (dim - dim)"
+    done, _ = generate_for_fleet(document, tmp_path, share, 4)
+    assert [fault["status"] for fault in done["faults"]].count("faults") == 1
+
+
 def test_generating_again_tops_up_and_spares_edits(document, door):
     (door / "own.ib").write_text('scenario "Opens" { set button = true; check open for 1 s }\n')
     first = document("generate", "--cover", "state")
@@ -212,3 +247,40 @@ def test_coverage_is_the_same_over_threads_and_shards(document, ironbird, door):
     merged = ironbird("merge", *(f"pack{shard}" for shard in range(1, 5)), "--evidence", "all", "--json", cwd=door)
     assert json.loads(merged.stdout)["coverage"] == whole
     assert '<mark class="uncovered">speed &gt; 20</mark>' in (door / "all" / "report.html").read_text()
+
+
+def test_a_report_says_what_its_proofs_rest_on(ironbird, document, tmp_path):
+    (tmp_path / "wear.ib").write_text("""system S { tick 1 ms; input a: bool; input i: real in 0..2
+      output worn: real in 0..100; worn = prev worn + i / 3600000 }
+      requirement "WEAR" { always(worn <= 100) }""")
+    options = ("--dwell", "a=1s", "--rate", "i=0.5", "--budget", "20s")
+    assert document("generate", *options)["limits"] == ["--dwell a=1s", "--rate i=0.5"]
+    shown = ironbird("generate", *options, cwd=tmp_path).stdout
+    assert "every `assume` kept, --dwell a=1s, --rate i=0.5, no fault so far" in shown
+    assert "UNKNOWN whether this faults: output worn" in shown
+    assert re.search(r"; \d possible faults? undecided$", shown.strip())
+
+
+def test_proofs_replace_earlier_proofs_and_nothing_else(document, tmp_path):
+    source = 'system S { tick 1 s; input a: bool; output y: bool; y = %s }\nrequirement "R" { always(y => a) }'
+    (tmp_path / "proofs").mkdir()
+    (tmp_path / "proofs" / "S-1.smt2").write_text("; mine")
+    for y, exit_code, files in [("a", 0, ["S-1.smt2", "S-2.smt2"]), ("true", 1, ["S-1.smt2"])]:
+        (tmp_path / "s.ib").write_text(source % y)
+        document("generate", "--proofs", "proofs", exit_code=exit_code)
+        assert sorted(path.name for path in (tmp_path / "proofs").iterdir()) == files
+    assert (tmp_path / "proofs" / "S-1.smt2").read_text() == "; mine"
+
+
+def test_an_unconnected_output_of_a_part_is_checked_and_its_faults_are_killed(document, tmp_path):
+    (
+        tmp_path / "car.ib"
+    ).write_text("""component Door { input a: bool; input b: bool; output lock: bool; lock = a and b }
+      system Car { tick 10 ms; input key: bool; output lamp: bool; lamp = key; part door: Door }
+      scenario "Lit" { set key = true; check lamp for 50 ms }""")
+    mended = document("mutate", "car.ib", "--generate")["counts"]
+    assert mended["equivalent"] == mended["survived"] == 0
+    assert "door.lock" in (tmp_path / "generated" / "car" / "faults.ib").read_text()
+    assert document("mutate", "car.ib", "--no-proofs")["counts"] == mended
+    document("reduce", "car.ib")
+    document("run", "car.ib", "--campaign", "Reduced")

@@ -18,6 +18,9 @@ pub struct Generated {
     pub requirements: BTreeMap<String, Finding>,
     /// The places where the model might fault. Each is `unreachable`, `faults`, `faults_at_extremes` or `unknown`.
     pub faults: Vec<Finding>,
+    /// What `--dwell` and `--rate` held the inputs to, in the proofs too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub limits: Vec<String>,
     /// The new ones.
     pub tests: Vec<WrittenTest>,
     /// The generated files that `--fresh` removed.
@@ -119,6 +122,7 @@ impl Generated {
             obligations,
             requirements,
             faults,
+            limits: Vec::new(),
             tests,
             removed,
             seed,

@@ -49,7 +49,7 @@ fn assign(job: &Job, trunk: &FxHashSet<SignalId>, least: usize) -> (Vec<Option<u
     ties.into_iter().for_each(|tie| sets.join(tie));
     (0..count).for_each(|signal| sizes[sets.leader(signal)] += 1);
     let (mut regions, mut filled) = (vec![None; count], vec![0]);
-    for output in job.model.outputs().into_iter().filter(|output| is_used[output.index()]) {
+    for output in job.model.checked_outputs().into_iter().filter(|output| is_used[output.index()]) {
         let leader = sets.leader(output.index());
         if regions[leader].is_none() {
             filled.extend((filled[filled.len() - 1] >= least).then_some(0));

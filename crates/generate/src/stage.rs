@@ -45,7 +45,7 @@ pub(crate) struct Stage<'a> {
 impl<'a> Stage<'a> {
     pub fn new(job: &'a Job) -> Result<Self, Failure> {
         let mut model = job.model.clone();
-        let (inputs, outputs) = (model.free_inputs(), model.outputs());
+        let (inputs, outputs) = (model.free_inputs(), model.checked_outputs());
         let (wanted, alert) = add_alert(&mut model, &job.coverage);
         let step = lower(&model, &Demands { stops: vec![(alert, true)], ..Demands::default() });
         let jit = Jit::compile(&step).map_err(|reason| format!("cannot compile it for this machine: {reason}"))?;

@@ -23,12 +23,13 @@ struct Copier<'a> {
     span: Span,
 }
 
-/// Its one goal is that an output, or a signal that a requirement reads, differs. The original runs first and has no
+/// Its one goal is that an output, a channel, or a signal that a requirement reads, differs. The original runs first and has no
 /// spans, so a place that can fault is one where only the mutant does.
 /// None if nothing can be compared, or a foreign part would have to run twice.
 pub fn product(model: &Model, fault: &Fault) -> Option<Model> {
     // A requirement on an inner signal sees a fault that no output shows.
-    let mut outputs = model.outputs();
+    let mut outputs = model.checked_outputs();
+    outputs.extend(model.channels.values());
     outputs.extend(model.requirements.iter().flat_map(|requirement| &requirement.observed));
     outputs.sort_unstable();
     outputs.dedup();

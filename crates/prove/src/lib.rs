@@ -17,7 +17,7 @@ mod session;
 mod solver;
 mod system;
 
-pub use engine::{Seeker, decide};
+pub use engine::{PROOF_HEADING, Seeker, decide};
 pub use question::{Finding, Numbers, Proof, Question, Start, Stretch, Target, Witness};
 pub use session::Session;
 pub use solver::Solver;

@@ -1,7 +1,8 @@
 //! What a test sees of a model, and where coverage looks into it.
 
-use super::{Assignment, Model, Role, Signal, SignalId, StateId, Work};
+use super::{Assignment, InstanceId, Model, Role, Signal, SignalId, StateId, Work};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// Work that is done whenever a transition is tried, ahead of its guard. It writes probes alone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -45,5 +46,18 @@ impl Model {
         let best = ranked.iter().map(|&(rank, _)| rank).min();
         let shows = |&(rank, id): &(usize, SignalId)| Some(rank) == best || self.is_bus(self.signals[id].instance);
         ranked.into_iter().filter(shows).map(|(_, id)| id).collect()
+    }
+
+    /// The outputs, and those of the system's parts that it leaves unconnected, which nothing but a test can see.
+    pub fn checked_outputs(&self) -> Vec<SignalId> {
+        let (root, mut is_read) = (InstanceId::new(0), vec![false; self.signals.len()]);
+        for task in self.tasks.iter().filter(|task| task.instance == root) {
+            self.visit_task_reads(&task.work, &mut |signal, _| is_read[signal.index()] = true);
+        }
+        let loose = self.signals.iter().filter(|(id, signal)| {
+            signal.role == Role::Output && self.instances[signal.instance].parent == Some(root) && !is_read[id.index()]
+        });
+        let all: BTreeSet<SignalId> = loose.map(|(id, _)| id).chain(self.outputs()).collect();
+        all.into_iter().collect()
     }
 }

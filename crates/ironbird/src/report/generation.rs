@@ -4,11 +4,13 @@ use super::label::{Label, indented};
 use crate::console::takes_colour;
 use ironbird_evidence::generation::{Finding, Generated, Status};
 use ironbird_evidence::{counted, printable};
+use std::collections::BTreeMap;
 use std::io;
 use std::time::Duration;
 
 /// How many obligations of one status are listed. Goals always are.
 const MOST_LISTED: usize = 40;
+const MOST_FAULTS: usize = 8;
 
 pub fn lines(report: &Generated, spent: Duration) -> Vec<String> {
     let colour = takes_colour(&io::stdout());
@@ -32,21 +34,13 @@ pub fn lines(report: &Generated, spent: Duration) -> Vec<String> {
         }
     }
     report.requirements.iter().for_each(|(id, found)| text += &describe(id, found, colour));
-    if report.requirements.values().any(|found| found.status == Status::Proved) {
-        text += &Label::good("Assumed")
-            .line(colour, "in proofs: the declared parameters, nothing injected, every `assume` kept");
+    let is_ideal = |found: &&Finding| !is_written(found) && found.status == Status::Covered && found.remark.is_some();
+    if let count @ 1.. = report.obligations.values().filter(is_ideal).count() as u64 {
+        let line = format!("{} for ideal numbers alone; tests in doubles may differ", counted(count, "obligation"));
+        text += &Label::doubtful("Confirmed").line(colour, &line);
     }
-    for found in report.faults.iter().filter(|found| found.status == Status::Faults) {
-        text +=
-            &describe(found.remark.as_deref().unwrap_or_default(), &Finding { remark: None, ..found.clone() }, colour);
-    }
-    if !report.faults.is_empty() {
-        let count = |status| report.faults.iter().filter(|found| found.status == status).count();
-        let (places, safe) = (counted(report.faults.len() as u64, "place"), count(Status::Unreachable));
-        let (found, unknown) = (count(Status::Faults) + count(Status::FaultsAtExtremes), count(Status::Unknown));
-        let line = format!("{places} that could fault: {safe} cannot, {found} can, {unknown} unknown");
-        text += &Label::good("Checked").line(colour, &line);
-    }
+    text.extend(assumed(report).map(|line| Label::good("Assumed").line(colour, &printable(&line))));
+    text += &faults(&report.faults, colour);
     report.removed.iter().for_each(|file| text += &Label::good("Removed").line(colour, &printable(file)));
     let mut files: Vec<&String> = report.tests.iter().map(|test| &test.file).collect();
     files.sort_unstable();
@@ -61,8 +55,46 @@ pub fn lines(report: &Generated, spent: Duration) -> Vec<String> {
         let count = report.requirements.values().filter(|found| found.status == status).count();
         counts.extend((count > 0).then(|| format!("; {} {word}", counted(count as u64, "requirement"))));
     }
+    if let count @ 1.. = report.faults.iter().filter(|found| found.status == Status::Unknown).count() as u64 {
+        counts += &format!("; {} undecided", counted(count, "possible fault"));
+    }
     text += &Label::of_run(report.verdict).line(colour, &format!("{total} in {:.2} s: {counts}", spent.as_secs_f64()));
     text.lines().map(String::from).collect()
+}
+
+/// None if nothing is proved, or a Lustre program's proofs have no limits.
+fn assumed(report: &Generated) -> Option<String> {
+    report.obligations.values().chain(report.requirements.values()).find(|found| found.proof.is_some())?;
+    let is_lustre = report.obligations.values().any(|found| found.kind == "property");
+    let usual = (!is_lustre).then_some("the declared parameters, nothing injected, every `assume` kept");
+    let may_fault = report.faults.iter().any(|found| found.status != Status::Unreachable);
+    let limits = report.limits.iter().map(String::as_str);
+    let all: Vec<&str> = usual.into_iter().chain(limits).chain(may_fault.then_some("no fault so far")).collect();
+    (!all.is_empty()).then(|| format!("in proofs: {}", all.join(", ")))
+}
+
+fn faults(faults: &[Finding], colour: bool) -> String {
+    let (mut text, with) = (String::new(), |status| faults.iter().filter(move |found| found.status == status));
+    for found in with(Status::Faults) {
+        text +=
+            &describe(found.remark.as_deref().unwrap_or_default(), &Finding { remark: None, ..found.clone() }, colour);
+    }
+    // The parts of one component share their places.
+    let places: BTreeMap<_, _> = with(Status::Unknown).map(|found| (&found.excerpt, found)).collect();
+    for (place, found) in places.iter().take(MOST_FAULTS) {
+        text += &describe(&format!("whether this faults: {}", place.source.trim()), found, colour);
+    }
+    if let more @ 1.. = places.len().saturating_sub(MOST_FAULTS) {
+        text += &indented(&format!("and {more} more, which `--json` lists"));
+    }
+    if !faults.is_empty() {
+        let count = |status| with(status).count();
+        let (places, safe) = (counted(faults.len() as u64, "place"), count(Status::Unreachable));
+        let (found, unknown) = (count(Status::Faults) + count(Status::FaultsAtExtremes), count(Status::Unknown));
+        let line = format!("{places} that could fault: {safe} cannot, {found} can, {unknown} unknown");
+        text += &Label::good("Checked").line(colour, &line);
+    }
+    text
 }
 
 fn describe(id: &str, found: &Finding, colour: bool) -> String {

@@ -3,8 +3,6 @@
 use super::replay::{Evidence, Shown, place};
 
 use crate::coverage::{justification, qualified};
-use crate::output::write_atomically;
-use crate::snapshot::shown;
 use ironbird_coverage::{MarkId, Obligation, Purpose};
 use ironbird_diagnostic::{Diagnostic, Sources, Span};
 use ironbird_evidence::coverage::Excerpt;
@@ -103,16 +101,6 @@ impl Searched {
     fn fate(&self, mark: MarkId) -> &Fate {
         self.harvest.marks.get(mark).unwrap_or(&Fate::Open { depth: 0, remark: None })
     }
-
-    fn export_proofs(&self, folder: Option<&Path>) -> Result<Vec<String>, Diagnostic> {
-        let Some(folder) = folder else { return Ok(Vec::new()) };
-        let system: String = self.job.model.name.chars().filter(|c| c.is_alphanumeric() || *c == '_').collect();
-        let export = |(number, proof): (usize, &ironbird_generate::Proof)| {
-            let path = folder.join(format!("{system}-{number}.smt2"));
-            write_atomically(&path, proof.smtlib.as_deref().unwrap_or_default().as_bytes()).map(|()| shown(&path))
-        };
-        (1..).zip(&self.harvest.proofs).map(export).collect()
-    }
 }
 
 fn evaluates(model: &Model, expr: ExprId, place: Span) -> bool {
@@ -130,8 +118,8 @@ pub(super) fn gather(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<(), Diagnostic> {
     for (system, (searched, shown)) in all.iter().zip(&evidence.systems).enumerate() {
-        let judge =
-            Judge { searched, shown, sources, proof_files: searched.export_proofs(proofs)?, doubt: searched.doubt() };
+        let proof_files = proofs.map(|folder| super::proofs::export(searched, folder)).transpose()?.unwrap_or_default();
+        let judge = Judge { searched, shown, sources, proof_files, doubt: searched.doubt() };
         diagnostics.extend(judge.doubt.clone().into_iter().chain(searched.warn_of_dead_end(false)));
         report.searched_ticks = report.searched_ticks.saturating_add(searched.harvest.searched);
         for obligation in &searched.job.coverage.obligations {

@@ -8,6 +8,7 @@ mod findings;
 mod lustre;
 mod pace;
 mod progress;
+mod proofs;
 mod replay;
 mod text;
 mod workshop;
@@ -99,7 +100,7 @@ pub fn generate(project: &Path, options: &GenerateOptions, cancel: &AtomicBool) 
     }
 
     options.progress.replay();
-    let mut report = Generated::new(options.seed);
+    let mut report = Generated { limits: pace::describe(options), ..Generated::new(options.seed) };
     // After a search that failed, `--fresh` would discard tests and have none to put in their place.
     if !cancel.load(Ordering::Relaxed) && !diagnostics.iter().any(Diagnostic::is_error) {
         let files = replayer.write_tests(&suite, &all, &folder, &mut evidence, &mut report, &mut diagnostics)?;

@@ -4,6 +4,7 @@ use super::GenerateOptions;
 use ironbird_coverage::Pace;
 use ironbird_diagnostic::Diagnostic;
 use ironbird_generate::codes;
+use ironbird_ir::format_duration;
 use ironbird_ir::model::{Model, SignalId, Type};
 
 /// For each model. A dwell time for one input takes the place of the one for all.
@@ -41,4 +42,13 @@ fn pace(model: &Model, input: SignalId, options: &GenerateOptions) -> Option<Pac
     let rate = options.rates.iter().rfind(|(name, _)| is_meant(name, &signal.name)).map(|&(_, rate)| rate);
     let rate = rate.filter(|_| matches!(signal.ty, Type::Int | Type::Real));
     (dwell > model.tick || rate.is_some()).then_some(Pace { input, dwell, rate })
+}
+
+/// As the options would be written.
+pub(super) fn describe(options: &GenerateOptions) -> Vec<String> {
+    let dwells = options.dwells.iter().map(|(input, time)| {
+        let input = input.as_ref().map(|input| format!("{input}=")).unwrap_or_default();
+        format!("--dwell {input}{}", format_duration(time.as_nanos() as i64).replace(' ', ""))
+    });
+    dwells.chain(options.rates.iter().map(|(input, rate)| format!("--rate {input}={rate}"))).collect()
 }

@@ -3,6 +3,7 @@
 use super::replay::Replayer;
 use super::text::{Draft, unused};
 use super::{find_solver, is_unedited, seal};
+use crate::snapshot::generated_folder;
 use crate::{Refusal, Selection, Snapshot, Suite, Worker};
 use ironbird_coverage::{Purpose, Request, Usage, instrument};
 use ironbird_diagnostic::Diagnostic;
@@ -34,17 +35,12 @@ pub(crate) struct Made {
 
 /// The first path of its stem in the project's folder of generated files that is free, or holds a file to replace.
 pub(crate) fn generated_path(snapshot: &Snapshot, stem: &str, replaces: bool) -> PathBuf {
-    let project = snapshot.inputs.project();
-    let own = project.file_stem().filter(|_| project.is_file()).map(|stem| format!("{}-", stem.display()));
-    let (folder, own) = (snapshot.inputs.folder().join("generated"), own.unwrap_or_default());
+    let folder = generated_folder(snapshot.inputs.project());
     let is_free = |path: &PathBuf| {
         path.symlink_metadata().is_err() || (replaces && fs::read_to_string(path).is_ok_and(|text| is_unedited(&text)))
     };
     let suffixes = std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
-    suffixes
-        .map(|suffix| folder.join(format!("{own}{stem}{suffix}.ib")))
-        .find(is_free)
-        .expect("the numbers never run out")
+    suffixes.map(|suffix| folder.join(format!("{stem}{suffix}.ib"))).find(is_free).expect("the numbers never run out")
 }
 
 impl<'a> Workshop<'a> {

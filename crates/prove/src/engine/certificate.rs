@@ -6,8 +6,10 @@ use crate::oracle::{Encoder, Lit, Script};
 use crate::system::System;
 use std::sync::Arc;
 
-const PREAMBLE: &str = "\
-; A proof by induction that no run reaches the targets. It holds if every check-sat answers unsat.
+/// The first line of every script.
+pub const PROOF_HEADING: &str =
+    "; A proof by induction that no run reaches the targets. It holds if every check-sat answers unsat.";
+const PREAMBLE: &str = "
 ; The claim is that every lemma holds and no target is reached. Only what bears on the targets is here.
 (set-logic ALL)
 ";
@@ -44,5 +46,5 @@ fn script(system: &System, knowledge: &Knowledge) -> String {
             given.push(script.node(system.alive, frame));
         }
     }
-    format!("{PREAMBLE}{}", script.text)
+    format!("{PROOF_HEADING}{PREAMBLE}{}", script.text)
 }

@@ -23,6 +23,7 @@ mod survey;
 mod thresholds;
 mod timing;
 
+pub use certificate::PROOF_HEADING;
 pub use seeker::Seeker;
 
 use crate::system::{Tick, groups};

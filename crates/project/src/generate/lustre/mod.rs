@@ -61,7 +61,7 @@ pub(super) fn generate(
         check_violations(&mut searched, &properties);
     }
     let (drafts, evidence) = draft(&searched, &plain, headings_beside(&folder.paths[0]));
-    let mut report = Generated::new(seed);
+    let mut report = Generated { limits: pace::describe(options), ..Generated::new(seed) };
     if !drafts.is_empty() && !cancel.load(Ordering::Relaxed) {
         let scenarios: Vec<String> = drafts.iter().map(Draft::text).collect();
         let text = format!("\n{}\n{}", translation::text(&plain), scenarios.join("\n"));
