@@ -77,6 +77,8 @@ pub struct Coverage {
     pub settled: Vec<MarkId>,
     /// Bools that tell how far the observers of formulas have come.
     pub progress: Vec<SignalId>,
+    /// For each conjunction in a goal, an int that tells which of its conditions do not hold. It is 0 if all do.
+    pub lacks: Vec<SignalId>,
     /// Bools that the solver chooses in each tick. Only bounds depend on them.
     pub choices: Vec<SignalId>,
     /// A bool that is true after each tick whose inputs are allowed. It is false in a tick until that is known.

@@ -3,6 +3,7 @@
 mod automaton;
 mod buchi;
 mod cases;
+mod lacks;
 mod lasso;
 mod nnf;
 mod past;
@@ -96,6 +97,9 @@ fn goals(probes: &mut Probes) {
         let formulas: Vec<FormulaId> = sequence.into_iter().map(|goal| goals[goal].formula).collect();
         let ways = Translator::new(probes).in_turn(&formulas).and_then(only);
         probes.oblige(purpose, &name, span, ways);
+    }
+    if !probes.measures {
+        goals.iter().for_each(|goal| lacks::add(probes, goal.formula));
     }
 }
 

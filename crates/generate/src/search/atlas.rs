@@ -4,13 +4,15 @@
 
 use super::accounts::Situation;
 use super::lap::Lap;
+use crate::cones::Cones;
 use crate::player::{Script, Snapshot};
 use crate::stage::Stage;
 use fastrand::Rng;
 use ironbird_ir::Word;
-use ironbird_ir::model::{Role, Type};
+use ironbird_ir::model::{Role, SignalId, Type};
 use ironbird_ir::step::{Slot, TermId};
 use rustc_hash::FxHashMap;
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -22,6 +24,7 @@ const EXACT: u64 = 32;
 pub(super) const MOST_CHANGES: usize = 8192;
 /// The most words that all outposts hold together.
 const MOST_WORDS: usize = 12 << 20;
+const MOST_COPIES: usize = 24;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Place {
@@ -42,6 +45,7 @@ pub(super) struct Outpost {
     visits: u32,
 }
 
+#[derive(Clone)]
 struct Count {
     slot: Slot,
     is_int: bool,
@@ -50,7 +54,7 @@ struct Count {
     streak: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Part {
     machines: Vec<Slot>,
     counts: Vec<Count>,
@@ -84,7 +88,8 @@ fn is_better(new: &Script, old: &Script) -> bool {
 }
 
 impl Atlas {
-    pub fn new(stage: &Stage) -> Self {
+    /// The parts behind each of [`lacks`](ironbird_coverage::Coverage::lacks) are charted again for each of its values.
+    pub fn new(stage: &Stage, lacks: &[SignalId]) -> Self {
         let (model, mut remembered, mut parts) = (&stage.model, BTreeSet::new(), BTreeMap::<_, Part>::new());
         for task in &model.tasks {
             model.visit_task_reads(&task.work, &mut |signal, is_prev| remembered.extend(is_prev.then_some(signal)));
@@ -101,7 +106,15 @@ impl Atlas {
         }
         // The system itself is a part even if it remembers nothing but reals.
         parts.entry(ironbird_ir::Id::new(0)).or_default();
-        Atlas { parts: parts.into_values().collect(), ..Atlas::default() }
+        let (cones, mut copies) = (LazyCell::new(|| Cones::new(model)), Vec::new());
+        for &lack in lacks {
+            let cone = cones.of(vec![lack], usize::MAX).unwrap_or_default();
+            let instances = BTreeSet::from_iter(cone.into_iter().map(|signal| model.signals[signal].instance));
+            for part in instances.iter().filter_map(|instance| parts.get(instance)).take(MOST_COPIES - copies.len()) {
+                copies.push(Part { machines: [&part.machines[..], &[stage.slot(lack)]].concat(), ..part.clone() });
+            }
+        }
+        Atlas { parts: parts.into_values().chain(copies).collect(), ..Atlas::default() }
     }
 
     pub fn states(&self, part: usize, memory: &[Word]) -> u64 {

@@ -5,6 +5,7 @@ use super::moves::Style;
 use super::{Round, Search};
 use crate::ledger::{Ledger, Quarry};
 use crate::player::{Halt, Player};
+use ironbird_ir::model::SignalId;
 
 /// The most times that a lap is played in a row, as a power of two.
 const LAPS: u32 = 10;
@@ -15,7 +16,10 @@ impl Search {
     /// Goes on for about so much effort, or until no mark is open. No single wait takes more than `allowance`.
     pub fn explore<'b>(&mut self, player: &mut Player<'b>, ledger: &mut Ledger<'b>, effort: u64, allowance: u64) {
         if self.atlas.outposts.is_empty() {
-            self.atlas = Atlas::new(player.stage);
+            let (stage, later) = (player.stage, &self.nodes[1..]);
+            let is_unmet = |lack: &SignalId| later.iter().all(|node| node.snapshot.memory[stage.slot(*lack)] != 0);
+            let lacks = stage.coverage.lacks.iter().copied().filter(|_| self.quarry.includes(Quarry::Obligations));
+            self.atlas = Atlas::new(stage, &Vec::from_iter(lacks.filter(is_unmet)));
             self.atlas.look(&self.nodes[0].snapshot, &(0..0));
         }
         for node in &self.nodes[self.charted..] {

@@ -43,7 +43,7 @@ impl Features {
         let watch = |signal: SignalId| (stage.slot(signal), stage.model.signals[signal].ty, Word::MAX);
         let mut watched: Vec<_> = own.map(|(id, _)| watch(id)).collect();
         let formulas = watched.len();
-        watched.extend(stage.coverage.progress.iter().copied().map(watch));
+        watched.extend(stage.coverage.progress.iter().chain(&stage.coverage.lacks).copied().map(watch));
         Features { watched, formulas, seen: vec![0; 1 << (TABLE_BITS - 6)] }
     }
 

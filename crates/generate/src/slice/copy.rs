@@ -177,6 +177,7 @@ impl Copier<'_> {
             guides: from.guides.iter().filter_map(mark).collect(),
             settled: from.settled.iter().filter_map(mark).collect(),
             progress: from.progress.iter().copied().filter_map(signal).collect(),
+            lacks: from.lacks.iter().copied().filter_map(signal).collect(),
             choices: from.choices.iter().copied().filter_map(signal).collect(),
             assumption: from.assumption.and_then(signal),
             paced: from.paced.iter().filter_map(paced).collect(),

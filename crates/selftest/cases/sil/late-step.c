@@ -1,0 +1,3 @@
+double demand, torque;
+
+void step(void) { torque = demand; }
