@@ -133,3 +133,20 @@ scenario "Noisy" { open a in 0..1; repeat 200; enable N; run 10 s }
     finding = explore(source, "--simulations", "3", exit_code=1)["finding"]
     assert "repeat 200" in finding["text"]
     assert failures(document, "--scenario", finding["scenario"])
+
+
+@pytest.mark.parametrize("options", [("--profile", "mil,sil"), ("--coverage", "mcdc")])
+def test_what_would_be_ignored_is_refused(document, tmp_path, options):
+    (tmp_path / "s.ib").write_text(BOWL)
+    assert document("explore", *options, exit_code=2)["diagnostics"][0]["code"] == "IB0501"
+
+
+def test_a_requirement_that_nothing_triggers_has_no_margin_and_no_pass(explore):
+    source = BOWL.replace("depth > 0.01", "z > 2 => depth > 0.01").replace("run 1 tick", "check depth < 9 for 1 tick")
+    found = explore(source, "--simulations", "20", exit_code=3)
+    assert (found["untested"], found["margins"]) == (["DEPTH"], {})
+    explore(source, "--simulations", "20", "--scenario", "Anywhere", exit_code=0)
+
+
+def test_a_finding_in_sil_says_so(explore):
+    assert "--profile sil" in explore(BOWL, "--profile", "sil", exit_code=1)["finding"]["text"]

@@ -23,6 +23,9 @@ pub struct Exploration {
     pub rejected: u64,
     /// The least margin that each requirement had, where it has one.
     pub margins: BTreeMap<String, f64>,
+    /// The formal requirements that no simulation passed or failed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub untested: Vec<String>,
     /// Why it is inconclusive.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,

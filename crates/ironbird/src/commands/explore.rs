@@ -10,6 +10,8 @@ use std::time::Duration;
 
 /// Search open parameters for a violation, and save it as a scenario
 #[derive(clap::Args)]
+#[command(mut_arg("coverage", |coverage| coverage.hide(true)))]
+#[command(mut_arg("profile", |profile| profile.help("How the system's parts run: mil or sil [default: mil]")))]
 pub struct Arguments {
     #[command(flatten)]
     cases: Cases,
@@ -79,6 +81,7 @@ fn describe(explored: &Exploration) -> Vec<String> {
         details.extend(finding.file.iter().map(|file| format!("saved as \"{}\" in {file}", finding.scenario)));
     } else {
         details.extend(explored.margins.iter().map(|(id, margin)| format!("least margin of \"{id}\": {margin}")));
+        details.extend(explored.untested.iter().map(|id| format!("no simulation tested \"{id}\"")));
     }
     let head = format!("{}: {word} after {count}", explored.name);
     let lines = [head].into_iter().chain(details.iter().map(|line| format!("  {line}")));

@@ -61,7 +61,8 @@ impl Suite {
         exploration: &mut Exploration,
     ) -> Result<(), Refusal> {
         let (model, body) = (&self.plan.models[scenario.model], self.body(scenario, variant));
-        let text = format!("/// Found by `ironbird explore`.\nscenario {}{body}", spell_text(&variant.name));
+        let how = if self.profile_name() == "sil" { " --profile sil`, and MIL may not show it" } else { "`" };
+        let text = format!("/// Found by `ironbird explore{how}.\nscenario {}{body}", spell_text(&variant.name));
         let mut snapshot = Snapshot::read(self.inputs.project())?;
         let place = self.place_beside(scenario, &snapshot);
         let holder = snapshot.files.iter().find(|file| file.path == place);

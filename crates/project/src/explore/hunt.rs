@@ -51,6 +51,8 @@ pub(super) struct Hunt<'a> {
     passed: u64,
     is_cut_short: bool,
     margins: BTreeMap<usize, f64>,
+    /// For each requirement that is judged, whether some simulation has passed or failed it.
+    tested: BTreeMap<usize, bool>,
 }
 
 fn choose(variant: &mut Scenario, target: SignalId, value: Value) {
@@ -69,9 +71,9 @@ impl<'a> Hunt<'a> {
             default: chosen(scenario, target).unwrap_or(range.min),
             step: if model.signals[target].ty == Type::Duration { model.tick } else { 1 },
         });
-        let (simulations, rejected, passed, is_cut_short, margins) = Default::default();
+        let (simulations, rejected, passed, is_cut_short, margins, tested) = Default::default();
         let axes = axes.collect();
-        Hunt { model, scenario, first_case, name, axes, simulations, rejected, passed, is_cut_short, margins }
+        Hunt { model, scenario, first_case, name, axes, simulations, rejected, passed, is_cut_short, margins, tested }
     }
 
     /// The first violation, simplified, with the variant that shows it.
@@ -152,6 +154,10 @@ impl<'a> Hunt<'a> {
             return Vec::new();
         }
         self.passed += u64::from(outcome.verdict == Verdict::Passed);
+        for judged in &outcome.requirements {
+            let is_decided = matches!(judged.verdict, RequirementVerdict::Passed | RequirementVerdict::Failed);
+            *self.tested.entry(judged.requirement).or_default() |= is_decided;
+        }
         let mut margin = |judged: &Judgement| {
             let margin = judged.robustness.filter(|_| judged.verdict != RequirementVerdict::Waived)?;
             let least = self.margins.entry(judged.requirement).or_insert(margin);
@@ -189,13 +195,15 @@ impl<'a> Hunt<'a> {
             0 => None,
             undecided => Some(format!("{} inconclusive", counted(undecided, "simulation"))),
         };
-        let margins = self.margins.iter().filter(|(_, margin)| margin.is_finite());
+        let margins = self.margins.iter().filter(|(index, margin)| margin.is_finite() && self.tested[index]);
+        let untested = self.tested.iter().filter(|(_, is_tested)| !**is_tested);
         Exploration {
             name: self.scenario.name.clone(),
             verdict: if reason.is_some() { RunVerdict::Inconclusive } else { RunVerdict::Passed },
             simulations: self.simulations,
             rejected: self.rejected,
             margins: margins.map(|(&index, &margin)| (self.model.requirements[index].id.clone(), margin)).collect(),
+            untested: untested.map(|(&index, _)| self.model.requirements[index].id.clone()).collect(),
             reason,
             finding: None,
         }

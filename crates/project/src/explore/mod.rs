@@ -16,6 +16,7 @@ use ironbird_evidence::RunVerdict;
 use ironbird_evidence::explored::{Exploration, Explored};
 use ironbird_explore::MOST_PAIRWISE_LEVELS;
 use ironbird_ir::plan::Plan;
+use ironbird_ir::scenario::Scenario;
 use ironbird_runner::{Options, Trial, with_trials};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -30,12 +31,21 @@ pub struct Explore<'a> {
 impl Suite {
     pub fn explore(&self, explore: &Explore) -> Result<Explored, Refusal> {
         self.require_no_draft()?;
+        if self.sil_plan.is_some() || !self.selection.coverage.is_empty() {
+            let error = Diagnostic::error(crate::codes::USAGE, "`explore` runs one profile, and measures no coverage");
+            return Err(error
+                .hint("explore `mil` and `sil` in turn; `run` compares and measures what is saved")
+                .into());
+        }
         let mut plan = self.plan.clone();
         plan.scenarios.retain(|scenario| !scenario.open.is_empty());
         plan.models.iter_mut().for_each(assumptions::mark_breaches);
         let options = Options { robustness: true, ..runner_options(&explore.running) };
         let scenarios = with_trials(&plan, &options, explore.cancel, |trial| self.explore_all(&plan, explore, trial))?;
-        let has = |verdict: &RunVerdict| scenarios.iter().any(|explored| explored.verdict == *verdict);
+        let has = |verdict: &RunVerdict| {
+            scenarios.iter().any(|explored| explored.verdict == *verdict)
+                || (*verdict == RunVerdict::Inconclusive && self.leaves_untested(&plan, &scenarios))
+        };
         let by_weight = [
             RunVerdict::Cancelled,
             RunVerdict::Error,
@@ -44,6 +54,17 @@ impl Suite {
             RunVerdict::Passed,
         ];
         Ok(Explored { verdict: by_weight.into_iter().find(has).unwrap_or(RunVerdict::Inconclusive), scenarios })
+    }
+
+    /// As for `run`: whether all the project's scenarios together have passed some requirement nowhere.
+    fn leaves_untested(&self, explored: &Plan, scenarios: &[Exploration]) -> bool {
+        let of_system = |model| explored.scenarios.iter().zip(scenarios).filter(move |(one, _)| one.model == model);
+        let is_untested = |(scenario, own): (&Scenario, &Exploration)| {
+            own.untested.iter().any(|id| of_system(scenario.model).all(|(_, other)| other.untested.contains(id)))
+        };
+        self.selection.is_whole_project()
+            && explored.scenarios.len() == self.plan.scenarios.len()
+            && explored.scenarios.iter().zip(scenarios).any(is_untested)
     }
 
     fn explore_all(&self, plan: &Plan, explore: &Explore, trial: &mut Trial) -> Result<Vec<Exploration>, Refusal> {
