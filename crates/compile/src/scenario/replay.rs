@@ -125,10 +125,9 @@ impl Builder<'_> {
                 }
                 Action::Pulse { .. } => 1,
                 Action::Vectors(vectors) => vectors.ticks.last().copied().unwrap_or(0),
-                Action::Replay(replay) if (1..replay.ticks.saturating_sub(1)).contains(&left) => {
-                    let [played, whole] =
-                        [left, replay.ticks - 1].map(|n| format_duration(n.saturating_mul(tick) as i64));
-                    let message = format!("the case ends after at most {played} of this recording's {whole}");
+                Action::Replay(replay) if (1..replay.ticks).contains(&left) => {
+                    let [played, whole] = [left, replay.ticks].map(|n| format_duration(n.saturating_mul(tick) as i64));
+                    let message = format!("the case ends after at most {played}, and this recording takes {whole}");
                     self.complain(warning(REPLAY_IS_CUT, step.span, message).hint("run longer, or say `to TIME`"));
                     0
                 }
