@@ -284,3 +284,14 @@ def test_an_unconnected_output_of_a_part_is_checked_and_its_faults_are_killed(do
     assert document("mutate", "car.ib", "--no-proofs")["counts"] == mended
     document("reduce", "car.ib")
     document("run", "car.ib", "--campaign", "Reduced")
+
+
+def test_writing_outside_the_project_draws_a_warning(document, ironbird, door):
+    def warnings(*arguments):
+        return [found["code"] for found in document(*arguments)["diagnostics"]]
+
+    assert warnings("generate", "door.ib", "--cover", "state", "--out", "mine") == ["IB0517"]
+    assert warnings("generate", "door.ib", "--cover", "state", "--out", "generated/door/more") == []
+    (door / "spec.csv").write_text("ID,Text\nR-1,It shall open.\n")
+    assert warnings("import", "spec.csv", "door.ib", "--out", "spec.ib") == ["IB0517"]
+    assert ironbird("generate", "--cover", "state", "--draw", "graphs", cwd=door).returncode == 2

@@ -242,5 +242,13 @@ def test_tests_are_refused_once_their_automaton_changes(changed, document):
     document("run", exit_code=1)
 
 
+def test_tests_are_refused_once_their_chart_changes(changed, tmp_path):
+    chart = (tmp_path / "p.msc").read_text()
+    (tmp_path / "p.msc").write_text(chart.replace("; ", ";\r\n"))
+    changed("", "", exit_code=0)
+    (tmp_path / "p.msc").write_text(chart.replace("out Ack to env; ", ""))
+    assert "`p.msc` has changed" in changed("", "", exit_code=2)["diagnostics"][0]["message"]
+
+
 def test_a_wrong_output_beside_the_last_right_one_fails(changed):
     assert changed("err = false", "err = rising(ack)", exit_code=1)["counts"]["passed"] == 0

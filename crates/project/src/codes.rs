@@ -41,8 +41,11 @@ ironbird_diagnostic::codes! {
         "`new --from` runs the FMU once and writes checks of the outputs that it saw. That run failed or had nothing \
          to observe, so the scenario has no checks. Set the parameters and inputs that the FMU needs, and add some.";
     STALE_TESTS = "IB0516":
-        "Tests from a chart have their automaton's deadlines and outputs written into them. It has changed since, \
-         so they could pass a system that no longer conforms.";
+        "Tests from a chart have their automaton's deadlines and outputs written into them. It or the chart has \
+         changed since, so they could pass a system that no longer conforms.";
+    OUTSIDE_PROJECT = "IB0517":
+        "`--out` names a place that the project does not read, so later commands will not see what was written. \
+         A folder's project has the files below it, but for hidden folders. `door.ib` has those in `generated/door`.";
     UNKNOWN_CODE = "IB0515":
         "`explain` takes a code as diagnostics print it, such as IB0501. Without one it lists them all.";
 }

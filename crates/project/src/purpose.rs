@@ -1,7 +1,7 @@
 //! Timed conformance tests from message sequence charts, as scenarios or as TTCN-3.
 
 use crate::generate::{is_unedited, seal};
-use crate::origin::origin;
+use crate::origin::{CHART_LIMIT, chart_origin, origin};
 use crate::output::{unwritable, write_atomically};
 use crate::snapshot::{ProjectFile, shown};
 use crate::{Refusal, Selection, Snapshot, Suite, codes};
@@ -15,8 +15,6 @@ use ironbird_timed::{Derivation, Method, Product, Purpose, Specification, Test, 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
-
-const CHART_LIMIT: u64 = 16 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PurposeMethod {
@@ -61,8 +59,8 @@ pub fn generate_for_purposes(project: &Path, options: &PurposeOptions) -> Result
     for path in &options.charts {
         let text = String::from_utf8_lossy(&inputs.read(InputKind::Source, path, CHART_LIMIT)?).into_owned();
         let file = sources.add(shown(path), &text);
-        let done =
-            chart::parse(file, &text).and_then(|chart| work.chart(&chart, &automata, &sources, scenario_file(path)));
+        let (origin, path) = (chart_origin(path, inputs.folder()), scenario_file(path));
+        let done = chart::parse(file, &text).and_then(|chart| work.chart(&chart, origin, &automata, &sources, path));
         done.map_err(|diagnostic| Refusal { sources: sources.clone(), diagnostics: vec![diagnostic] })?;
     }
     if !options.ttcn3 {
@@ -94,6 +92,7 @@ impl Work<'_> {
     fn chart(
         &mut self,
         chart: &Chart,
+        chart_origin: Option<String>,
         automata: &[Specification],
         sources: &Sources,
         path: PathBuf,
@@ -111,7 +110,8 @@ impl Work<'_> {
             }
             false => {
                 let tests: String = scenarios.iter().map(|(_, text)| format!("\n{text}")).collect();
-                (path, seal(&format!("{}\n{tests}", origin(specification))))
+                let origins = Vec::from_iter([origin(specification)].into_iter().chain(chart_origin));
+                (path, seal(&format!("{}\n{tests}", origins.join("\n"))))
             }
         };
         let mut distinct: HashSet<&String> = scenarios.iter().map(|(name, _)| name).collect();

@@ -111,6 +111,15 @@ pub(crate) fn generated_folder(project: &Path) -> PathBuf {
     folder
 }
 
+/// A warning if a file that has been written is none of a project's.
+pub(crate) fn warn_if_outside(project: &Path, file: &Path) -> Option<Diagnostic> {
+    let (real, mut own) = (fs::canonicalize(file).ok()?, find_sources(project).ok()?);
+    own.extend(find_sources(&generated_folder(project)).into_iter().flatten().filter(|_| project.is_file()));
+    let is_outside = !own.iter().any(|path| fs::canonicalize(path).is_ok_and(|path| path == real));
+    let message = || format!("`{}` is not in the project `{}`, which will not read it", shown(file), shown(project));
+    is_outside.then(|| Diagnostic::warning(codes::OUTSIDE_PROJECT, message()))
+}
+
 pub(crate) fn find_sources(project: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     let mut paths = Vec::new();
     let walk = WalkDir::new(project).follow_links(true).sort_by_file_name().into_iter();

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 /// Make tests for goals or coverage criteria, and prove the rest unreachable
 #[derive(clap::Args)]
-#[command(mut_arg("purpose", |purpose| purpose.conflicts_with_all(["cover", "fresh", "dwell", "rate", "proofs"])))]
+#[command(mut_group("Purposes", |group| group.conflicts_with_all(["cover", "fresh", "dwell", "rate", "proofs"])))]
 pub struct Arguments {
     #[command(flatten)]
     project: Project,

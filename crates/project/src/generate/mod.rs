@@ -19,7 +19,7 @@ pub use progress::GenerateProgress;
 pub(crate) use workshop::{Made, Workshop, generated_path};
 
 use crate::coverage::parse_criteria;
-use crate::snapshot::has_extension;
+use crate::snapshot::{has_extension, warn_if_outside};
 use crate::{Refusal, Snapshot, Worker};
 use files::Folder;
 use ironbird_coverage::{Request, Usage, instrument};
@@ -108,6 +108,7 @@ pub fn generate(project: &Path, options: &GenerateOptions, cancel: &AtomicBool) 
             report.tests.clear();
         } else {
             report.removed = folder.commit(&files)?;
+            diagnostics.extend(files.first().and_then(|(path, _)| warn_if_outside(project, path)));
         }
     }
     let proofs = options.proofs.as_deref();

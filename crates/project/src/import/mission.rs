@@ -24,6 +24,10 @@ struct Holder {
 }
 
 pub(super) fn from_xml(import: &Import) -> Outcome {
+    if import.id.is_some() || import.text.is_some() || !import.prefix.is_empty() {
+        let message = "`--id`, `--text` and `--prefix` are for requirements, and this is a mission";
+        return Err(Diagnostic::error(crate::codes::USAGE, message).into());
+    }
     let refuse =
         |why: &str| Diagnostic::error(BAD_MISSION_XML, format!("cannot import `{}`: {why}", shown(&import.file)));
     let (name, mission) = xml::read(&read_text(&import.file)?).map_err(|why| refuse(&why))?;

@@ -5,7 +5,7 @@ mod requirements;
 mod wording;
 
 use crate::Refusal;
-use crate::snapshot::{has_extension, shown};
+use crate::snapshot::{has_extension, shown, warn_if_outside};
 use crate::tables::split_sheet;
 use ironbird_diagnostic::Diagnostic;
 use ironbird_evidence::imported::Imported;
@@ -47,6 +47,8 @@ impl Import {
             Diagnostic::error(UNKNOWN_IMPORT, format!("`{}` is of no format that can be imported", shown(&file)))
                 .hint(format!("the extensions are {}", known.join(", ")))
         })?;
-        import(self)
+        let (imported, mut warnings) = import(self)?;
+        warnings.extend(self.out.as_ref().and_then(|out| warn_if_outside(&self.project, out)));
+        Ok((imported, warnings))
     }
 }
