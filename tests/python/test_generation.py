@@ -158,6 +158,16 @@ def test_parts_that_share_a_few_signals_are_searched_apart_within_the_assumption
     assert sum(score["covered"] for score in scores) == done["counts"]["covered"]
 
 
+def test_parts_are_searched_apart_though_each_has_an_assumption_on_what_they_share(document, tmp_path):
+    limits = [f"(l{i}.lit => dim != 3)" for i in range(95)] + ["(l95.power => dim != 8)"]
+    _, text = generate_for_fleet(document, tmp_path, "".join(f"assume {limit}\n" for limit in limits), 0)
+    assert any(len(set(re.findall(r"\bl(\d+)\.lit", test))) < 48 for test in text.split("\nscenario")[1:])
+    (tmp_path / "kept.ib").write_text(
+        "".join(f'requirement "K{i}" {{ always({limit} == true) }}\n' for i, limit in enumerate(limits))
+    )
+    document("run")
+
+
 def test_a_test_that_makes_another_region_fault_is_made_anew(document, tmp_path):
     share = "var share: int; share = if l95.lit or dim < 3 or dim == 7 then 0 else 1 div (dim - dim)"
     done, _ = generate_for_fleet(document, tmp_path, share, 4)
@@ -199,6 +209,17 @@ def test_inputs_keep_to_rates_and_dwell_times(document, door):
                 assert name != "speed" or abs(float(value) - speed) <= waited / 100 + 1e-9
             since[name], speed = now, float(value) if name == "speed" else speed
     assert changes > 0
+
+
+def test_a_dwell_time_makes_a_dead_end_only_of_an_input_that_has_to_change(document, tmp_path):
+    system = (
+        "system S { tick 10 ms; input alive: bool; input n: int in 0..9; output y: int; y = n; assume changed(alive) }"
+    )
+    (tmp_path / "s.ib").write_text(f'{system}\nrequirement "R" {{ always(y < 10) }}\n')
+    assert document("generate", "--dwell", "n=1s")["requirements"]["R"]["status"] == "proved"
+    stuck = document("generate", "--dwell", "1s", exit_code=3)
+    assert stuck["requirements"]["R"]["status"] == "unknown"
+    assert any(found["code"] == "IB1212" and "--dwell" in str(found) for found in stuck["diagnostics"])
 
 
 def test_search_needs_no_solver(document, door):

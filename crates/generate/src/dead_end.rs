@@ -4,7 +4,7 @@ use crate::cones::Cones;
 use crate::ledger::{Ledger, Quarry};
 use crate::player::{Clock, Halt, LEAP_COST, Player, Snapshot};
 use crate::search::Search;
-use crate::slice::Slice;
+use crate::slice::{Slice, assumed_reads};
 use crate::stage::{Stage, probe};
 use crate::{DeadEnd, Engines, Failure, Job};
 use fastrand::Rng;
@@ -73,9 +73,15 @@ pub(crate) fn find(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<O
     Ok(tick.map(|tick| DeadEnd { tick, is_inevitable }))
 }
 
-/// All that the assumptions depend on.
+/// All that the assumptions depend on. The pace of any other input is kept by leaving it alone.
 fn cone(job: &Job) -> Slice {
-    let cone = Cones::new(&job.model).of(Vec::from_iter(job.coverage.assumption), usize::MAX).unwrap_or_default();
+    let (cones, mut reads) = (Cones::new(&job.model), Vec::new());
+    job.model.assumptions.iter().for_each(|&one| job.model.visit_reads(one, &mut |signal, _| reads.push(signal)));
+    let assumed = cones.of(reads, usize::MAX).unwrap_or_default();
+    let others = job.coverage.paced.iter().filter(|paced| !assumed.contains(&paced.pace.input));
+    let is_other = cones.dependents(&others.map(|paced| paced.changed_at).collect());
+    let conditions = assumed_reads(job).into_iter().filter(|reads| !reads.iter().any(|read| is_other[read.index()]));
+    let cone = cones.of(conditions.flatten().collect(), usize::MAX).unwrap_or_default();
     Slice::new(job, job.model.signals.iter().map(|(id, _)| cone.contains(&id)).collect())
 }
 

@@ -7,8 +7,10 @@ use rustc_hash::FxHashSet;
 
 /// Smaller regions are taken together, since then one test can serve them all. It counts the probes too.
 const LEAST_SIGNALS: usize = 250;
-/// The same where they share a trunk, whose inputs serve many parts at once.
-const LEAST_WITH_TRUNK: usize = 500;
+/// The same where they share a trunk. These are parts of one whole, and each costs more the more stand beside it.
+const LEAST_WITH_TRUNK: usize = 125;
+/// A region of up to this many signals is not cut at a trunk, so its tests check all its outputs.
+const MOST_UNCUT: usize = 1000;
 
 /// Sets of signals, each led by its first.
 struct Sets(Vec<usize>);
@@ -69,7 +71,7 @@ pub(crate) fn split(job: &Job) -> Vec<Slice> {
     let mut trunk = FxHashSet::default();
     let (mut regions, mut sizes) = assign(job, &trunk, LEAST_SIGNALS);
     let largest = |sizes: &[usize]| sizes.iter().copied().max().unwrap_or(0);
-    if largest(&sizes) > 4 * LEAST_WITH_TRUNK {
+    if largest(&sizes) > MOST_UNCUT {
         let shared = trunk::find(job);
         let (smaller, their_sizes) = assign(job, &shared, LEAST_WITH_TRUNK);
         if 2 * largest(&their_sizes) < largest(&sizes) {

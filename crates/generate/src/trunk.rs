@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 const LEAST_FED: usize = 4;
 const MOST_SIGNALS: usize = 400;
 
-/// With each signal it holds all that it depends on, and every assumption that depends on it. It may be empty.
+/// With each signal it holds all that it depends on, and if they fit the assumptions that depend on it. It may be empty.
 pub(crate) fn find(job: &Job) -> FxHashSet<SignalId> {
     let (cones, mut trunk) = (Cones::new(&job.model), FxHashSet::default());
     for hub in hubs(job) {
@@ -21,7 +21,7 @@ pub(crate) fn find(job: &Job) -> FxHashSet<SignalId> {
             trunk.extend(cone);
         }
     }
-    // A test for one region moves the trunk, so it has to keep whatever assumption that bears on.
+    // A test for one region moves the trunk, and has to be made again if that breaks another region's assumption.
     let mut assumptions = assumed_reads(job);
     loop {
         trunk.retain(|&signal| !job.model.signals[signal].is_static());
@@ -31,8 +31,10 @@ pub(crate) fn find(job: &Job) -> FxHashSet<SignalId> {
         if bearing.is_empty() {
             return trunk;
         }
-        let all = bearing.into_iter().chain(trunk).collect();
-        trunk = cones.of(all, MOST_SIGNALS).unwrap_or_default();
+        match cones.of(bearing.into_iter().chain(trunk.iter().copied()).collect(), MOST_SIGNALS) {
+            Some(wider) => trunk = wider,
+            None => return trunk,
+        }
     }
 }
 

@@ -93,9 +93,10 @@ impl Searched {
             ),
         };
         let warning = Diagnostic::warning(code, message).at(model.exprs[*model.assumptions.first()?].span);
-        Some(warning.hint(
-            "compare the `assume` lines with each other, with the inputs' ranges and with what the model computes",
-        ))
+        let paces = if self.job.coverage.paced.is_empty() { "" } else { ", `--dwell` and `--rate`" };
+        Some(warning.hint(format!(
+            "compare the `assume` lines with each other, with what the model computes, and with the inputs' ranges{paces}"
+        )))
     }
 
     fn fate(&self, mark: MarkId) -> &Fate {
