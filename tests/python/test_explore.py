@@ -150,3 +150,10 @@ def test_a_requirement_that_nothing_triggers_has_no_margin_and_no_pass(explore):
 
 def test_a_finding_in_sil_says_so(explore):
     assert "--profile sil" in explore(BOWL, "--profile", "sil", exit_code=1)["finding"]["text"]
+
+
+def test_a_requirement_of_a_system_without_scenarios_is_untested(document, tmp_path):
+    other = 'system V { tick 1 s; input g: real }\nrequirement "N" on V { always(g > 8) }\n'
+    source = BOWL.replace('" {', '" on Bowl {').replace("0.01", "-1")
+    (tmp_path / "s.ib").write_text(source + other)
+    assert document("explore", "--simulations", "20", exit_code=3)["untested"] == ["N"]

@@ -45,7 +45,7 @@ use ironbird_formats::table::Table;
 use ironbird_ir::foreign::{Implementation, Interface};
 use ironbird_ir::plan::Plan;
 use ironbird_ir::scenario::Scenario;
-pub use stand_in::{check_replaced, codes as stand_in_codes};
+pub use stand_in::{check_replaced, check_searched, codes as stand_in_codes};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

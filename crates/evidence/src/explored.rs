@@ -11,6 +11,9 @@ pub struct Explored {
     pub verdict: RunVerdict,
     /// Those with open parameters.
     pub scenarios: Vec<Exploration>,
+    /// If these are all the project's scenarios, the formal requirements that none of them tested.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub untested: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -1,8 +1,10 @@
 //! Why a request was not carried out.
 
 use crate::{Suite, codes};
+use ironbird_compile::check_searched;
 use ironbird_diagnostic::{Diagnostic, Sources};
 use ironbird_evidence::document::Obstacle;
+use ironbird_ir::model::Model;
 use std::io;
 
 /// At least one error, with the text that the diagnostics point into.
@@ -31,6 +33,16 @@ impl From<Diagnostic> for Refusal {
 impl Suite {
     pub(crate) fn refusal(&self, diagnostics: Vec<Diagnostic>) -> Refusal {
         Refusal { sources: self.sources.clone(), diagnostics }
+    }
+
+    /// Refuses to search systems whose assumptions, or goals, read what a stand-in has replaced.
+    pub(crate) fn require_searchable<'a>(
+        &self,
+        models: impl Iterator<Item = &'a Model>,
+        with_goals: bool,
+    ) -> Result<(), Refusal> {
+        let diagnostics: Vec<_> = models.flat_map(|model| check_searched(model, with_goals)).collect();
+        if diagnostics.is_empty() { Ok(()) } else { Err(self.refusal(diagnostics)) }
     }
 
     /// Refuses a selection that holds a draft.

@@ -12,19 +12,19 @@ use ironbird_syntax::ast::Member;
 
 impl Builder<'_> {
     pub fn behaviour(&mut self, instance: InstanceId) {
-        if self.replace(instance) {
-            return;
-        }
+        let is_replaced = self.replace(instance);
         let scope = &self.scopes[instance.index()];
         if let Some(fmu) = &scope.fmu {
-            return self.model.tasks.push(Task { instance, work: Work::Foreign(fmu.id) });
+            return self.model.tasks.extend((!is_replaced).then_some(Task { instance, work: Work::Foreign(fmu.id) }));
         }
         let members = scope.members();
         self.at(self.site_in(instance, Timing::InTick), |this| {
             if !this.meets_requires(members) {
                 return;
             }
-            for (position, member) in members.iter().enumerate() {
+            // What a part assumes of its surroundings holds for its stand-in too.
+            let is_kept = |(_, member): &(_, &Member)| !is_replaced || matches!(member, Member::Assume(_));
+            for (position, member) in members.iter().enumerate().filter(is_kept) {
                 let _ = this.member_behaviour(member, position);
                 // After their reader, so that it finds the previous value still in place.
                 this.model.tasks.append(&mut this.followers);

@@ -5,7 +5,7 @@ pub mod codes;
 mod fmu;
 mod reach;
 
-pub use reach::check_replaced;
+pub use reach::{check_replaced, check_searched};
 
 use crate::Profile;
 use crate::builder::{Builder, Timing};
@@ -98,7 +98,6 @@ impl<'a> Builder<'a> {
     fn own_ports(&mut self, written: &ast::StandIn) -> Vec<ForeignPort> {
         let instance = self.site.instance;
         let (members, mut ports) = (self.scopes[instance.index()].members(), Vec::new());
-        self.meets_requires(members);
         for (position, member) in members.iter().enumerate() {
             let (name, place) = match (member, self.scopes[instance.index()].entity(position)) {
                 (Member::Signal(signal), Some(Entity::Signal(place))) => (&signal.name, place.clone()),

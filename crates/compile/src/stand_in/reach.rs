@@ -5,8 +5,9 @@ use crate::calibration::{check_changes, explain_unreached};
 use crate::report::{error, warning};
 use ironbird_diagnostic::{Diagnostic, Span};
 use ironbird_ir::fault::Survey;
+use ironbird_ir::formula::FormulaKind;
 use ironbird_ir::lower::Demands;
-use ironbird_ir::model::{ExprId, Model, Role, SignalId, Task};
+use ironbird_ir::model::{ExprId, Model, Role, SignalId, Task, Work};
 use ironbird_ir::plan::Plan;
 use ironbird_ir::scenario::{Action, Scenario};
 use std::collections::BTreeMap;
@@ -21,11 +22,7 @@ pub fn check_replaced(plan: &Plan) -> Vec<Diagnostic> {
         let mut search = Search { model, replaced: model.replaced(), found: BTreeMap::new() };
         let mut scenarios = plan.scenarios.iter().filter(|scenario| scenario.model == index).peekable();
         if scenarios.peek().is_some() {
-            model.tasks.iter().chain(&model.observers).for_each(|task| search.task(task));
-            model
-                .requirements
-                .iter()
-                .for_each(|found| found.observed.iter().for_each(|&signal| search.read(signal, found.span)));
+            search.system(|task| !serves_assumption(model, task));
         }
         let uncompared = model.tolerances.keys().filter(|&&signal| search.replaced[model.behind(signal).index()]);
         diagnostics.extend(uncompared.map(|&signal| &model.signals[signal]).map(|signal| {
@@ -38,16 +35,31 @@ pub fn check_replaced(plan: &Plan) -> Vec<Diagnostic> {
             diagnostics.extend(crate::fault::unread(model, fault, &survey));
         }
         scenarios.for_each(|scenario| search.scenario(scenario));
-        diagnostics.extend(search.found.into_iter().map(|(signal, span)| {
-            if let Some(unreached) = explain_unreached(model, signal, span) {
-                return unreached;
-            }
-            let message =
-                format!("`{}` is not bound to the stand-in that replaces its part", model.signals[signal].name);
-            error(REPLACED_SIGNAL, span, message).hint(BIND)
-        }));
+        diagnostics.extend(search.errors());
     }
     diagnostics
+}
+
+/// Checks what a search for inputs reads, with or without scenarios: the assumptions too, and perhaps the goals.
+pub fn check_searched(model: &Model, with_goals: bool) -> Vec<Diagnostic> {
+    let mut search = Search { model, replaced: model.replaced(), found: BTreeMap::new() };
+    search.system(|_| true);
+    model.assumptions.iter().for_each(|&assumption| search.expr(assumption));
+    for goal in model.goals.iter().filter(|_| with_goals) {
+        goal.followers.iter().for_each(|task| search.task(task));
+        model.visit_formula(goal.formula, &mut |_, kind| {
+            if let FormulaKind::Atom(atom) = kind {
+                search.expr(atom);
+            }
+        });
+    }
+    search.errors()
+}
+
+/// Nothing else in a replaced part looks at the past.
+fn serves_assumption(model: &Model, task: &Task) -> bool {
+    matches!(task.work, Work::Equation(equation) if model.signals[equation.target].role == Role::Follower)
+        && model.foreign.values().any(|part| part.instance == task.instance)
 }
 
 struct Search<'a> {
@@ -58,6 +70,24 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
+    fn errors(self) -> Vec<Diagnostic> {
+        let refuse = |(signal, span): (SignalId, Span)| {
+            let name = &self.model.signals[signal].name;
+            let message = format!("`{name}` is not bound to the stand-in that replaces its part");
+            explain_unreached(self.model, signal, span).unwrap_or(error(REPLACED_SIGNAL, span, message).hint(BIND))
+        };
+        self.found.into_iter().map(refuse).collect()
+    }
+
+    /// The requirements, and some of the tasks.
+    fn system(&mut self, counts: impl Fn(&&Task) -> bool) {
+        let model = self.model;
+        model.tasks.iter().chain(&model.observers).filter(counts).for_each(|task| self.task(task));
+        for requirement in &model.requirements {
+            requirement.observed.iter().for_each(|&signal| self.read(signal, requirement.span));
+        }
+    }
+
     fn change(&mut self, signal: SignalId, span: Span) {
         if self.replaced[signal.index()] {
             self.found.entry(signal).or_insert(span);

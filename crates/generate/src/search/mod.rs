@@ -19,6 +19,8 @@ use accounts::Accounts;
 use atlas::Atlas;
 
 use fastrand::Rng;
+use ironbird_ir::Word;
+use ironbird_ir::model::Signal;
 use lap::Lap;
 use novelty::{Features, Novelty};
 use std::ops::Range;
@@ -134,6 +136,11 @@ impl Search {
         }
         self.spent += player.work - began;
         self.stamina = (self.spent / 8).clamp(self.stamina, 1 << 22);
+    }
+
+    /// The value that goes on as a numeric input went from `before`, within its range.
+    pub fn onward(&self, signal: &Signal, before: Word, now: Word) -> Option<Word> {
+        self.values.onward(signal, before, now)
     }
 
     /// Gives a few inputs new values.

@@ -65,6 +65,7 @@ pub fn execute(arguments: Arguments, console: &Console, cancel: &AtomicBool) -> 
     if lines.is_empty() {
         lines.push("No selected scenario has an `open` parameter, so nothing was explored.".into());
     }
+    lines.extend(body.untested.iter().map(|id| format!("No scenario tested \"{id}\".")));
     let exit = body.verdict.into();
     Ok(console.answer(Answer { body, lines, sources: &suite.sources, diagnostics: &suite.warnings, exit }))
 }

@@ -16,7 +16,6 @@ use ironbird_evidence::RunVerdict;
 use ironbird_evidence::explored::{Exploration, Explored};
 use ironbird_explore::MOST_PAIRWISE_LEVELS;
 use ironbird_ir::plan::Plan;
-use ironbird_ir::scenario::Scenario;
 use ironbird_runner::{Options, Trial, with_trials};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -39,12 +38,15 @@ impl Suite {
         }
         let mut plan = self.plan.clone();
         plan.scenarios.retain(|scenario| !scenario.open.is_empty());
+        let is_explored = |&(at, _): &(usize, _)| plan.scenarios.iter().any(|scenario| scenario.model == at);
+        self.require_searchable(plan.models.iter().enumerate().filter(is_explored).map(|(_, model)| model), false)?;
         plan.models.iter_mut().for_each(assumptions::mark_breaches);
         let options = Options { robustness: true, ..runner_options(&explore.running) };
         let scenarios = with_trials(&plan, &options, explore.cancel, |trial| self.explore_all(&plan, explore, trial))?;
+        let untested = self.untested(&plan, &scenarios);
         let has = |verdict: &RunVerdict| {
             scenarios.iter().any(|explored| explored.verdict == *verdict)
-                || (*verdict == RunVerdict::Inconclusive && self.leaves_untested(&plan, &scenarios))
+                || (*verdict == RunVerdict::Inconclusive && !untested.is_empty())
         };
         let by_weight = [
             RunVerdict::Cancelled,
@@ -53,18 +55,23 @@ impl Suite {
             RunVerdict::Inconclusive,
             RunVerdict::Passed,
         ];
-        Ok(Explored { verdict: by_weight.into_iter().find(has).unwrap_or(RunVerdict::Inconclusive), scenarios })
+        Ok(Explored {
+            verdict: by_weight.into_iter().find(has).unwrap_or(RunVerdict::Inconclusive),
+            scenarios,
+            untested,
+        })
     }
 
-    /// As for `run`: whether all the project's scenarios together have passed some requirement nowhere.
-    fn leaves_untested(&self, explored: &Plan, scenarios: &[Exploration]) -> bool {
-        let of_system = |model| explored.scenarios.iter().zip(scenarios).filter(move |(one, _)| one.model == model);
-        let is_untested = |(scenario, own): (&Scenario, &Exploration)| {
-            own.untested.iter().any(|id| of_system(scenario.model).all(|(_, other)| other.untested.contains(id)))
-        };
-        self.selection.is_whole_project()
-            && explored.scenarios.len() == self.plan.scenarios.len()
-            && explored.scenarios.iter().zip(scenarios).any(is_untested)
+    /// As for `run`: the formal requirements that no scenario tested, if all the project's were explored.
+    fn untested(&self, explored: &Plan, scenarios: &[Exploration]) -> Vec<String> {
+        let is_all = self.selection.is_whole_project() && explored.scenarios.len() == self.plan.scenarios.len();
+        let mut untested = Vec::new();
+        for (at, model) in explored.models.iter().enumerate().filter(|_| is_all) {
+            let own = || explored.scenarios.iter().zip(scenarios).filter(|(scenario, _)| scenario.model == at);
+            let formal = model.requirements.iter().filter(|one| one.formula.is_some()).map(|one| &one.id);
+            untested.extend(formal.filter(|id| own().all(|(_, one)| one.untested.contains(id))).cloned());
+        }
+        untested
     }
 
     fn explore_all(&self, plan: &Plan, explore: &Explore, trial: &mut Trial) -> Result<Vec<Exploration>, Refusal> {

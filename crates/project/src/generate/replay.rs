@@ -108,7 +108,9 @@ pub(super) struct Replayer<'a> {
 impl Replayer<'_> {
     /// The project with further files.
     pub fn compile(&self, added: &[(PathBuf, String)]) -> Result<Suite, Refusal> {
-        self.compile_as(added, &Selection::default())
+        let suite = self.compile_as(added, &Selection::default())?;
+        suite.require_searchable(suite.plan.models.iter(), self.request.goals)?;
+        Ok(suite)
     }
 
     pub fn compile_as(&self, added: &[(PathBuf, String)], selection: &Selection) -> Result<Suite, Refusal> {

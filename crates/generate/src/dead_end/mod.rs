@@ -1,18 +1,20 @@
 //! Looks for states in which no inputs keep the assumptions. A proof says nothing of what would have come after one.
 
+mod habits;
+mod question;
+
 use crate::cones::Cones;
 use crate::ledger::{Ledger, Quarry};
 use crate::player::{Clock, Halt, LEAP_COST, Player, Snapshot};
 use crate::search::Search;
 use crate::slice::{Slice, assumed_reads};
-use crate::stage::{Stage, probe};
+use crate::stage::Stage;
 use crate::{DeadEnd, Engines, Failure, Job};
 use fastrand::Rng;
-use ironbird_diagnostic::Span;
-use ironbird_ir::model::{Assignment, Expr, ExprKind, InstanceId, Model, SignalId, Task, Type, Work};
-use ironbird_ir::op::Binary;
-use ironbird_prove::{Finding, Question, Session, Target, decide};
-use std::sync::Mutex;
+use habits::Habits;
+use ironbird_ir::Word;
+use ironbird_prove::Finding;
+use question::{Alarm, Way, add_alarm};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -21,21 +23,20 @@ const WORDS: u64 = 20_000_000;
 const MOST_CHANGES: usize = 3000;
 /// How many random inputs are tried in a tick before the run counts as stuck.
 const TRIES: usize = 48;
+/// How many tries follow the habits before that, the first wholly and the others in part.
+const GUESSES: usize = 8;
 /// How often a stuck run is taken up again from earlier on.
 const RETREATS: usize = 48;
-/// How many stuck runs the solver is asked about, and how long it has for one.
+/// How many stuck runs the solver is asked about.
 const QUESTIONS: usize = 3;
-const SOLVING: Duration = Duration::from_secs(3);
+/// For how long the solver helps a run on, tick by tick, before it counts as cut off.
+const HELPING: Duration = Duration::from_secs(10);
+/// A run with this many forced changes could not leap far, so the prover has a glance at what lies beyond its end.
+const RESTLESS: usize = 100;
+const GLANCE: Duration = Duration::from_millis(500);
 
 /// The states of a run, one after each change of its inputs. It is stuck in the last.
 type Trail = Vec<Snapshot>;
-
-enum Way {
-    None,
-    Unknown,
-    /// The player has taken it, or cannot follow the solver.
-    Taken(bool),
-}
 
 struct Walker<'a> {
     player: Player<'a>,
@@ -45,13 +46,9 @@ struct Walker<'a> {
     /// The work of a run that lasts.
     stamina: u64,
     alarm: Alarm,
-}
-
-/// A time that can be set in memory, and a bool that tells whether it has come.
-#[derive(Clone, Copy)]
-struct Alarm {
-    time: SignalId,
-    rings: SignalId,
+    habits: Habits,
+    /// How many changes the latest walk had made at its end.
+    changes: usize,
 }
 
 pub(crate) fn find(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<Option<DeadEnd>, Failure> {
@@ -65,8 +62,9 @@ pub(crate) fn find(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<O
     let player = Player::new(&stage, Clock::unhurried(cancel))?;
     let (search, rng) = (Search::new(&player, job.seed, Quarry::Obligations), Rng::with_seed(job.seed));
     let stamina = (WORDS / stage.step.image.len() as u64).max(1000);
-    let mut walker = Walker { player, search, engines, rng, stamina, alarm };
-    let (tick, is_inevitable) = match walker.last_tick() {
+    let mut walker = Walker { player, search, engines, rng, stamina, alarm, habits: Habits::default(), changes: 0 };
+    let start = walker.here();
+    let (tick, is_inevitable) = match walker.last_tick().or_else(|| walker.end_in_sight(&start)) {
         Some(tick) => (Some(tick), true),
         None => (walker.some_dead_end(), false),
     };
@@ -85,18 +83,6 @@ fn cone(job: &Job) -> Slice {
     Slice::new(job, job.model.signals.iter().map(|(id, _)| cone.contains(&id)).collect())
 }
 
-fn add_alarm(model: &mut Model) -> Alarm {
-    let (instance, span) = (InstanceId::new(0), Span::default());
-    let [time, rings] = [Type::Duration, Type::Bool].map(|ty| model.signals.push(probe(ty)));
-    let [now, due] =
-        [ExprKind::Time, ExprKind::Signal(time)].map(|kind| model.exprs.push(Expr { kind, ty: Type::Duration, span }));
-    let value = model.exprs.push(Expr { kind: ExprKind::Binary(Binary::Ge, now, due), ty: Type::Bool, span });
-    model
-        .observers
-        .push(Task { instance, work: Work::Equation(Assignment { target: rings, index: None, value, span }) });
-    Alarm { time, rings }
-}
-
 fn end(trail: &Trail) -> &Snapshot {
     &trail[trail.len() - 1]
 }
@@ -105,21 +91,22 @@ impl Walker<'_> {
     /// The tick after which the longest run that is found cannot go on, unless one lasts.
     fn last_tick(&mut self) -> Option<u64> {
         let (mut trail, mut has_stalled) = (self.walk(Vec::new(), self.stamina)?, false);
-        let (start, mut was_outrun) = (trail[0].clone(), false);
-        for _ in 0..3 * QUESTIONS {
+        let (start, deadline, mut longest) = (trail[0].clone(), Instant::now() + HELPING, 0);
+        loop {
             let stuck = end(&trail).script.ticks;
+            longest = longest.max(stuck);
             match self.way_on(end(&trail), 1) {
-                Way::Taken(true) => (trail, has_stalled) = (self.walk(trail, self.stamina)?, false),
+                _ if Instant::now() > deadline || self.player.clock.is_spent() => return Some(longest),
+                Way::Taken(true) => {
+                    self.learn(end(&trail)).ok()?;
+                    (trail, has_stalled) = (self.walk(trail, self.stamina)?, false);
+                }
                 Way::Taken(false) => return None,
                 Way::None | Way::Unknown if stuck == 0 => return Some(stuck),
                 // Chance seldom keeps demanding assumptions, so the solver may know of a much longer run.
                 Way::None | Way::Unknown if has_stalled => match self.way_on(&start, 4 * stuck + 16) {
-                    Way::Taken(true) => {
-                        (trail, has_stalled, was_outrun) = (self.walk(vec![start.clone()], self.stamina)?, false, true)
-                    }
-                    // Once it has, that chance gets stuck shows nothing.
-                    Way::Unknown if was_outrun => return None,
-                    _ => return Some(stuck),
+                    Way::Taken(true) => (trail, has_stalled) = (self.walk(vec![start.clone()], self.stamina)?, false),
+                    _ => return Some(longest),
                 },
                 Way::None | Way::Unknown => {
                     trail = self.retreat(trail)?;
@@ -127,7 +114,12 @@ impl Walker<'_> {
                 }
             }
         }
-        None
+    }
+
+    /// The tick that a restless run has lasted to, if it is proved that none gets as long as a test may be.
+    fn end_in_sight(&mut self, start: &Snapshot) -> Option<u64> {
+        let finding = (self.changes >= RESTLESS).then(|| self.ask(start, self.player.stage.longest, GLANCE))?;
+        matches!(finding, Some(Finding::Unreachable(_))).then(|| self.player.tick())
     }
 
     /// The longest of some runs that branch off a stuck one, unless one lasts.
@@ -169,6 +161,7 @@ impl Walker<'_> {
         trail.push(self.here());
         while self.player.work < limit && trail.len() < MOST_CHANGES {
             let before = self.here();
+            self.changes = trail.len();
             match self.hold(stride) {
                 Ok(leapt) => stride = if leapt > LEAP_COST { 0 } else { (2 * stride + 1).min(work / 8) },
                 Err(Halt::Spent) => return None,
@@ -207,11 +200,22 @@ impl Walker<'_> {
     /// Tries one tick with other inputs, and tells whether any were allowed. If none was, a fault may be why.
     fn change(&mut self) -> Result<bool, Halt> {
         let (before, mut result) = (self.here(), Ok(false));
-        for _ in 0..TRIES {
+        self.player.restore(&before)?;
+        let guesses = self.habits.guess(&self.player, &self.search);
+        for attempt in if guesses.is_empty() { GUESSES } else { 0 }..GUESSES + TRIES {
             self.player.restore(&before)?;
-            self.search.shake(&mut self.player);
+            if attempt < GUESSES {
+                let followed = guesses.iter().filter(|_| attempt == 0 || self.rng.bool());
+                followed.for_each(|&(input, value)| self.player.set(input, value));
+            } else {
+                self.search.shake(&mut self.player);
+            }
             match self.player.run(1) {
-                Ok(()) => return Ok(true),
+                Ok(()) if attempt == 0 => {
+                    self.changed(&before).into_iter().for_each(|(input, from, to)| self.habits.learn(input, from, to));
+                    return Ok(true);
+                }
+                Ok(()) => return self.learn(&before).map(|()| true),
                 Err(Halt::Forbidden) => {}
                 Err(halt) => result = Err(halt),
             }
@@ -219,29 +223,25 @@ impl Walker<'_> {
         result
     }
 
-    /// Asks the prover for inputs that are allowed for so many ticks from a state.
-    fn way_on(&mut self, state: &Snapshot, ticks: u64) -> Way {
-        let (stage, found) = (self.player.stage, Mutex::new(None));
-        let mut memory = state.memory.clone();
-        memory[stage.slot(self.alarm.time)] = (state.script.ticks + ticks).min(stage.longest) * stage.model.tick as u64;
-        let question = stage.question(&memory, &stage.inputs, self.engines.numbers);
-        let (targets, session) = (
-            Vec::from_iter(
-                if ticks > 1 { Some(stage.slot(self.alarm.rings)) } else { question.assumption }.map(Target::Slot),
-            ),
-            Session::new(Instant::now() + SOLVING),
-        );
-        let report = |_, finding| {
-            found.lock().into_iter().zip([finding]).for_each(|(mut found, finding)| *found = Some(finding))
-        };
-        decide(&Question { targets: &targets, ..question }, self.engines.solver, &session, &report);
-        match found.into_inner().ok().flatten() {
-            Some(Finding::Reached(witness)) => {
-                let script = state.script.followed_by(&witness, stage.inputs.len());
-                Way::Taken(self.player.restore(state).and_then(|()| self.player.resume(&script)).is_ok())
+    /// The inputs that differ from an earlier state's, with the value then and now.
+    fn changed(&self, before: &Snapshot) -> Vec<(usize, Word, Word)> {
+        let stage = self.player.stage;
+        let values = |(input, &id)| (input, before.memory[stage.slot(id)], self.player.value(id));
+        stage.inputs.iter().enumerate().map(values).filter(|(_, from, to)| from != to).collect()
+    }
+
+    /// Notes which changes of the latest tick were needed. The player stays where it is.
+    fn learn(&mut self, before: &Snapshot) -> Result<(), Halt> {
+        let (after, mut needed) = (self.here(), self.changed(before));
+        for at in (0..needed.len()).rev() {
+            let left_out = needed.remove(at);
+            self.player.restore(before)?;
+            needed.iter().for_each(|&(input, _, to)| self.player.set(input, to));
+            if self.player.run(1).is_err() {
+                needed.insert(at, left_out);
             }
-            Some(Finding::Unreachable(_)) => Way::None,
-            _ => Way::Unknown,
         }
+        needed.into_iter().for_each(|(input, from, to)| self.habits.learn(input, from, to));
+        self.player.restore(&after)
     }
 }
