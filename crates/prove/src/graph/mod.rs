@@ -5,6 +5,8 @@ mod integer;
 mod interval;
 mod ranges;
 mod real;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use integer::gcd;
 pub(crate) use interval::Interval;
