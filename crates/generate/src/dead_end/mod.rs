@@ -64,7 +64,8 @@ pub(crate) fn find(job: &Job, engines: Engines, cancel: &AtomicBool) -> Result<O
     let stamina = (WORDS / stage.step.image.len() as u64).max(1000);
     let mut walker = Walker { player, search, engines, rng, stamina, alarm, habits: Habits::default(), changes: 0 };
     let start = walker.here();
-    let (tick, is_inevitable) = match walker.last_tick().or_else(|| walker.end_in_sight(&start)) {
+    let last = walker.last_tick().or_else(|| (walker.changes >= RESTLESS).then(|| walker.end_in_sight(&start))?);
+    let (tick, is_inevitable) = match last {
         Some(tick) => (Some(tick), true),
         None => (walker.some_dead_end(), false),
     };
@@ -101,7 +102,7 @@ impl Walker<'_> {
                     self.learn(end(&trail)).ok()?;
                     (trail, has_stalled) = (self.walk(trail, self.stamina)?, false);
                 }
-                Way::Taken(false) => return None,
+                Way::Taken(false) => return self.end_in_sight(&start),
                 Way::None | Way::Unknown if stuck == 0 => return Some(stuck),
                 // Chance seldom keeps demanding assumptions, so the solver may know of a much longer run.
                 Way::None | Way::Unknown if has_stalled => match self.way_on(&start, 4 * stuck + 16) {
@@ -116,9 +117,9 @@ impl Walker<'_> {
         }
     }
 
-    /// The tick that a restless run has lasted to, if it is proved that none gets as long as a test may be.
+    /// The tick that the run has got to, if it is proved that none gets as long as a test may be.
     fn end_in_sight(&mut self, start: &Snapshot) -> Option<u64> {
-        let finding = (self.changes >= RESTLESS).then(|| self.ask(start, self.player.stage.longest, GLANCE))?;
+        let finding = self.ask(start, self.player.stage.longest, GLANCE);
         matches!(finding, Some(Finding::Unreachable(_))).then(|| self.player.tick())
     }
 
@@ -200,7 +201,6 @@ impl Walker<'_> {
     /// Tries one tick with other inputs, and tells whether any were allowed. If none was, a fault may be why.
     fn change(&mut self) -> Result<bool, Halt> {
         let (before, mut result) = (self.here(), Ok(false));
-        self.player.restore(&before)?;
         let guesses = self.habits.guess(&self.player, &self.search);
         for attempt in if guesses.is_empty() { GUESSES } else { 0 }..GUESSES + TRIES {
             self.player.restore(&before)?;
@@ -217,6 +217,8 @@ impl Walker<'_> {
                 }
                 Ok(()) => return self.learn(&before).map(|()| true),
                 Err(Halt::Forbidden) => {}
+                // Such a fault is not reported, so it must not pass for the end of the run.
+                Err(Halt::Trap(_)) if !self.player.is_allowed() => {}
                 Err(halt) => result = Err(halt),
             }
         }
